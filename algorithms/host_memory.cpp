@@ -1,0 +1,139 @@
+#include <sluice/algorithms/error.hpp>
+#include <sluice/algorithms/memory.hpp>
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+namespace sluice {
+namespace {
+
+constexpr std::size_t alignment = 64;
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t smallest_mapping = std::size_t{128} << 10;
+constexpr std::size_t most_spare_bytes = std::size_t{256} << 20;
+
+std::size_t round_up(std::size_t bytes, std::size_t unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
+
+std::size_t mapping_size(std::size_t bytes) {
+  return round_up(bytes, bytes < huge_page ? smallest_mapping : huge_page);
+}
+
+/// Maps `size` bytes at a huge page's boundary; null if the system refuses.
+void* map_pages(std::size_t size) {
+  const std::size_t padded = size + huge_page;
+  void* mapping = mmap(nullptr, padded, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) return nullptr;
+  const auto address = reinterpret_cast<std::uintptr_t>(mapping);
+  const std::size_t lead = round_up(address, huge_page) - address;
+  char* data = static_cast<char*>(mapping) + lead;
+  if (lead > 0) munmap(mapping, lead);
+  munmap(data + size, huge_page - lead);
+  if (size >= huge_page) madvise(data, size, MADV_HUGEPAGE);
+  return data;
+}
+
+/// Faulting in fresh pages costs as much as most kernels, so freed mappings are kept as spares.
+class HostMemory final : public Memory {
+ public:
+  void* allocate(std::size_t bytes) override {
+    void* data = bytes < smallest_mapping
+                     ? std::aligned_alloc(alignment, round_up(bytes + 1, alignment))
+                     : take_mapping(mapping_size(bytes));
+    if (data == nullptr) {
+      throw OutOfMemory(fmt::format("out of memory: no room for an array of {} MiB", bytes >> 20));
+    }
+    return data;
+  }
+
+  void release(void* data, std::size_t bytes) noexcept override {
+    if (bytes < smallest_mapping) return std::free(data);
+    const std::size_t size = mapping_size(bytes);
+    std::unique_lock lock(mutex_);
+    used_bytes_ -= size;
+    if (spare_bytes_ + size <= most_spare_bytes) {
+      spares_.emplace(size, data);
+      spare_bytes_ += size;
+      return;
+    }
+    lock.unlock();
+    munmap(data, size);
+  }
+
+  void copy_from_host(void* target, const void* source, std::size_t bytes) override {
+    std::memcpy(target, source, bytes);
+  }
+
+  void copy_to_host(void* target, const void* source, std::size_t bytes) override {
+    std::memcpy(target, source, bytes);
+  }
+
+  std::size_t peak_bytes() {
+    const std::scoped_lock lock(mutex_);
+    return peak_bytes_;
+  }
+
+ private:
+  void* take_mapping(std::size_t size) {
+    const std::scoped_lock lock(mutex_);
+    void* data = take_spare(size);
+    if (data == nullptr) {
+      // Spares may add an eighth to the peak, no more.
+      const std::size_t allowed = std::max(peak_bytes_, used_bytes_ + size) / 8 * 9;
+      while (!spares_.empty() && used_bytes_ + size + spare_bytes_ > allowed) drop_largest_spare();
+      data = map_pages(size);
+    }
+    if (data != nullptr) used_bytes_ += size;
+    peak_bytes_ = std::max(peak_bytes_, used_bytes_);
+    return data;
+  }
+
+  void* take_spare(std::size_t size) {
+    const auto spare = spares_.lower_bound(size);
+    if (spare == spares_.end() || spare->first > size + size / 2) return nullptr;
+    const auto [spare_size, data] = *spare;
+    spares_.erase(spare);
+    spare_bytes_ -= spare_size;
+    if (spare_size > size) munmap(static_cast<char*>(data) + size, spare_size - size);
+    return data;
+  }
+
+  void drop_largest_spare() {
+    const auto largest = std::prev(spares_.end());
+    munmap(largest->second, largest->first);
+    spare_bytes_ -= largest->first;
+    spares_.erase(largest);
+  }
+
+  std::mutex mutex_;
+  std::multimap<std::size_t, void*> spares_;
+  std::size_t spare_bytes_ = 0;
+  std::size_t used_bytes_ = 0;
+  std::size_t peak_bytes_ = 0;
+};
+
+HostMemory& instance() {
+  // Never destroyed: static arrays are released after it would be.
+  static auto* const memory = new HostMemory;
+  return *memory;
+}
+
+}  // namespace
+
+Memory& host_memory() {
+  return instance();
+}
+
+std::size_t peak_host_bytes() {
+  return instance().peak_bytes();
+}
+
+}  // namespace sluice

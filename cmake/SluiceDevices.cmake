@@ -1,0 +1,26 @@
+# Finds the toolchains of the devices beside the CPU, and lists them in SLUICE_MODULE_DEVICES.
+
+set(SLUICE_MODULE_DEVICES "")
+
+if(SLUICE_WITH_CUDA)
+  find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin)
+endif()
+if(SLUICE_WITH_CUDA AND CMAKE_CUDA_COMPILER)
+  # Left alone, nvcc takes whichever g++ is first on PATH.
+  if(NOT CMAKE_CUDA_HOST_COMPILER)
+    set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+  endif()
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
+    if(no_gpu)
+      set(CMAKE_CUDA_ARCHITECTURES 90)
+    else()
+      set(CMAKE_CUDA_ARCHITECTURES native)
+    endif()
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  enable_language(CUDA)
+  list(APPEND SLUICE_MODULE_DEVICES cuda)
+  set(SLUICE_cuda_EXTENSION cu)
+endif()

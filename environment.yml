@@ -1,0 +1,32 @@
+name: sluice
+channels: [conda-forge, nodefaults]
+dependencies:
+  # Toolchain. clang-tidy needs clang's own headers.
+  - gxx_linux-64=14.4
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - clang=22.1
+  - clang-tools=22.1.0
+  # Libraries. VTK's CMake package needs zlib's.
+  - vtk=9.7.0
+  - qt6-main=6.11.1
+  - mesalib=26.2
+  - tbb-devel=2023.1
+  - libhwy=1.4
+  - cli11=2.7
+  - fmt=12.1
+  - tomlplusplus=3.3
+  - nlohmann_json=3.12
+  - libdeflate=1.25
+  - lz4-c=1.10
+  - fast_float
+  - zlib
+  # Tests.
+  - gtest=1.17
+  - python=3.12
+  - numpy=2.5
+  - pytest=9.1
+  - meshio
+  - ruff
+  - mypy

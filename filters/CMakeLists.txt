@@ -1,0 +1,18 @@
+# Each folder is a filter, whose header NAME/NAME.hpp users include as <sluice/filters/NAME.hpp>.
+file(GLOB headers CONFIGURE_DEPENDS */*.hpp)
+foreach(header IN LISTS headers)
+  cmake_path(GET header PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  sluice_expose(${folder} filters/${name})
+  if(header STREQUAL "${folder}/${name}.hpp")
+    sluice_expose(${header} filters/${name}.hpp)
+  endif()
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS */*.kernels.cpp)
+list(REMOVE_ITEM sources ${kernels})
+
+add_library(sluice_filters SHARED ${sources})
+target_link_libraries(sluice_filters PUBLIC sluice_data PRIVATE fmt::fmt)
+sluice_add_kernels(sluice_filters ${kernels})

@@ -1,0 +1,44 @@
+#include <sluice/algorithms/error.hpp>
+#include <sluice/filters/generate/generate_kernels.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+namespace sluice {
+namespace {
+
+Extent extent_for(const std::vector<Id>& size) {
+  if (size.size() == 1) return {{size[0], size[0], size[0]}};
+  return {{size[0], size[1], size[2]}};
+}
+
+}  // namespace
+
+void check(const GenerateOptions& options) {
+  if (options.size.size() != 1 && options.size.size() != 3) {
+    throw UsageError(fmt::format("size takes one number or three, not {}", options.size.size()));
+  }
+  const Id least = options.cells == GeneratedCells::image ? 1 : 2;
+  double points = 1;
+  for (const Id side : extent_for(options.size).size) {
+    if (side < least)
+      throw UsageError(fmt::format("size must be at least {}, not {}", least, side));
+    points *= static_cast<double>(side);
+  }
+  if (points > 0x1p48) {
+    throw UsageError(
+        fmt::format("a size of {} makes more than 2^48 points", fmt::join(options.size, ",")));
+  }
+  if (!std::isfinite(options.periods)) {
+    throw UsageError(fmt::format("periods must be finite, not {}", options.periods));
+  }
+}
+
+Dataset generate(const GenerateOptions& options, const Device& device) {
+  check(options);
+  return generate_on(device, extent_for(options.size), options);
+}
+
+}  // namespace sluice

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <sluice/data/field_choice.hpp>
+#include <sluice/data/table.hpp>
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace sluice {
+
+struct HistogramOptions {
+  /// Empty for the active scalars, or the only field.
+  std::string field;
+  Component component;
+  Id bins = 10;
+  /// A missing bound is that of the finite values.
+  std::optional<Number> min;
+  std::optional<Number> max;
+};
+
+/// Throws UsageError for options that are wrong whatever the data.
+void check(const HistogramOptions& options);
+
+/// Counts a field's values in equal bins, each [lower, upper) and the last closed, as
+/// numpy.histogram does. The columns are `lower`, `upper` and `count`; the attributes `below`,
+/// `above` and `nan` count the rest. Duplicate and hidden points and cells are not counted.
+Table histogram(const Dataset& input, const HistogramOptions& options,
+                const Device& device = cpu());
+
+/// One histogram, with one range, of several blocks together.
+Table histogram(std::span<const Dataset* const> blocks, const HistogramOptions& options,
+                const Device& device = cpu());
+
+}  // namespace sluice
