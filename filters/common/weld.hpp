@@ -1,0 +1,136 @@
+#pragma once
+
+#include <sluice/algorithms/atomics.hpp>
+#include <sluice/algorithms/fill.hpp>
+#include <sluice/algorithms/for_each_look_up.hpp>
+#include <sluice/algorithms/link_repeats.hpp>
+#include <sluice/algorithms/pack_bits.hpp>
+#include <sluice/algorithms/rank_bits.hpp>
+
+namespace sluice::SLUICE_DEVICE {
+
+/// What weld calls a group of items with equal keys.
+enum class GroupName : std::uint8_t {
+  /// The lowest id in it.
+  lowest_id,
+  /// The rank of that id among the groups' lowest: its new id once the others are dropped.
+  rank
+};
+
+template <class Index>
+struct Welded {
+  /// The group of each item.
+  Array<Index> groups;
+  /// The items that are the lowest of their group.
+  RankedBits lowest;
+};
+
+namespace detail {
+
+/// An open-addressed table that keeps the lowest item per key. The bits of a slot that an id does
+/// not need hold part of the hash, so that most other keys are passed without being fetched.
+template <class Index, class Key>
+struct WeldTable {
+  using Slot = std::make_unsigned_t<Index>;
+  static constexpr Slot vacant = ~Slot{0};
+
+  struct Place {
+    Slot* address;
+    Slot entry;
+  };
+
+  Key key;
+  Slot* slots;
+  Id size;
+  Slot id_mask;
+
+  SLUICE_FUNCTION Place locate(Id item) const {
+    const std::uint64_t hash = hash_of(key(item));
+    return {slots + home_slot(hash, size),
+            (static_cast<Slot>(hash) & ~id_mask) | static_cast<Slot>(item)};
+  }
+
+  /// Returns the item that stood for the same key before, or -1. The lower of the two stays.
+  SLUICE_FUNCTION Id insert(Id item, Place place) const {
+    for (Slot* slot = place.address;; slot = slot + 1 == slots + size ? slots : slot + 1) {
+      Slot seen = atomic_load(*slot);
+      if (seen == vacant) seen = atomic_compare_and_swap(*slot, vacant, place.entry);
+      if (seen == vacant) return -1;
+      if ((seen ^ place.entry) <= id_mask && same_key(key(seen & id_mask), key(item))) {
+        return (seen < place.entry ? seen : atomic_min(*slot, place.entry)) & id_mask;
+      }
+    }
+  }
+};
+
+/// Links every candidate but the lowest per key to a lower one with that key. An item loses just
+/// once, on arrival or by being displaced, so no two threads write the same link.
+template <class Index, class Key>
+void link_equal_keys(const Key& key, const RankedBits& candidates, Array<Index>& links) {
+  using Table = WeldTable<Index, Key>;
+  using Slot = typename Table::Slot;
+  Array<Slot> slots = filled(2 * candidates.count(), Table::vacant);
+  const int id_bits = std::bit_width(static_cast<std::uint64_t>(links.size()));
+  const Table table{key, write(slots), slots.size(), static_cast<Slot>(bits_below(id_bits))};
+  Index* out = write(links);
+  for_each_look_up(
+      "weld", candidates, [=] SLUICE_WORKLET(Id item) { return table.locate(item); },
+      [=] SLUICE_WORKLET(Id item, typename Table::Place place) {
+        const Id rival = table.insert(item, place);
+        if (rival >= 0) out[std::max(item, rival)] = static_cast<Index>(std::min(item, rival));
+      });
+}
+
+/// Follows the candidates' links to their ends, and names every item's group in place of its link.
+template <class Index>
+Welded<Index> name_groups(const RankedBits& candidates, Array<Index> links, GroupName name) {
+  Index* link = write(links);
+  const RankedBits lowest = rank_bits(pack_bits(
+      "follow links", links.size(),
+      [=] SLUICE_WORKLET(Id item) {
+        // Another thread may shorten the path meanwhile, but not change where it ends.
+        Index end = atomic_load(link[item]);
+        if (end == item) return true;
+        for (Index next = 0; (next = atomic_load(link[end])) != end;) end = next;
+        atomic_store(link[item], end);
+        return false;
+      },
+      candidates.words));
+
+  if (name == GroupName::rank) {
+    const RankedBits::View ranks = read(lowest);
+    for_each_set_bit("rank groups", candidates, [=] SLUICE_WORKLET(Id word, SetBits bits) {
+      for (const auto entry : bits) {
+        Index& group = link[word * word_bits + entry.bit];
+        group = static_cast<Index>(ranks.rank(group));
+      }
+    });
+  }
+
+  if (candidates.count() < links.size()) {
+    const Word* is_named = read(candidates.words);
+    // A candidate gets its own value again, which costs less than a branch.
+    for_each({"name groups", 4 * Kernel::default_grain}, links.size(), [=] SLUICE_WORKLET(Id item) {
+      const Id linked = link[item];
+      const Id source = linked + (-Id{test_bit(is_named, item)} & (item - linked));
+      atomic_store(link[item], atomic_load(link[source]));
+    });
+  }
+  return {std::move(links), lowest};
+}
+
+}  // namespace detail
+
+/// Groups the items in [0, count) that have equal keys, the same on every device and thread count.
+/// The worklet `key(i)` gives a std::array of integers, and is called several times per item.
+/// Index is int32 or int64, and at least as wide as index_type_for(count).
+template <class Index, class Key>
+Welded<Index> weld(Id count, const Key& key, GroupName name = GroupName::lowest_id) {
+  Array<Index> links(count);
+  // In a mesh most repeats lie close together, and need not go through the large table.
+  const RankedBits candidates = rank_bits(link_repeats(key, links));
+  detail::link_equal_keys(key, candidates, links);
+  return detail::name_groups(candidates, std::move(links), name);
+}
+
+}  // namespace sluice::SLUICE_DEVICE
