@@ -50,6 +50,15 @@ SLUICE_FUNCTION bool test_bit(const Word* words, Id item) {
   return (words[item >> 6] >> (item & 63) & 1) != 0;
 }
 
+/// The 64 bits that begin at `first`, which may lie outside the field: bits there are 0.
+SLUICE_FUNCTION Word bits_from(const Word* words, Id word_count, Id first) {
+  const Id index = first >> 6;
+  const int shift = static_cast<int>(first & 63);
+  const Word low = index >= 0 && index < word_count ? words[index] : 0;
+  const Word high = index >= -1 && index + 1 < word_count ? words[index + 1] : 0;
+  return low >> shift | high << 1 << (63 - shift);
+}
+
 /// A bit field that knows how many set bits come before each item.
 struct RankedBits {
   struct View {

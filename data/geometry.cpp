@@ -68,18 +68,16 @@ ValueType point_type_of(const Geometry& geometry) {
 }
 
 CellType cell_type_of_grid(const Geometry& grid) {
-  const auto* image = std::get_if<Image>(&grid);
-  const bool follows_axes = image != nullptr ? image->direction == Image{}.direction
-                                             : std::holds_alternative<RectilinearGrid>(grid);
+  const bool is_curved = std::holds_alternative<CurvilinearGrid>(grid);
   switch (extent_of(grid)->dimension()) {
     case 0:
       return CellType::vertex;
     case 1:
       return CellType::line;
     case 2:
-      return follows_axes ? CellType::pixel : CellType::quad;
+      return is_curved ? CellType::quad : CellType::pixel;
     default:
-      return follows_axes ? CellType::voxel : CellType::hexahedron;
+      return is_curved ? CellType::hexahedron : CellType::voxel;
   }
 }
 

@@ -68,7 +68,7 @@ const Extent* extent_of(const Geometry& geometry);
 /// The type of the explicit points that filters make from this geometry.
 ValueType point_type_of(const Geometry& geometry);
 
-/// Vertex, line, pixel or voxel; quad and hexahedron where the cells need not follow the axes.
+/// Vertex, line, pixel or voxel; quad and hexahedron in a curvilinear grid.
 CellType cell_type_of_grid(const Geometry& grid);
 
 }  // namespace sluice

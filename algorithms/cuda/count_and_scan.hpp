@@ -12,7 +12,8 @@ Id scan_block_totals(Array<Id>& of_block);
 
 template <class Worklet>
 __global__ void __launch_bounds__(block_threads)
-    count_kernel(Id size, const Worklet count, Id* of_block, std::uint32_t* within_block) {
+    count_kernel(Id size, const __grid_constant__ Worklet count, Id* of_block,
+                 std::uint32_t* within_block) {
   static_assert(block_threads == Offsets::block_size);
   using Scan = cub::BlockScan<Id, block_threads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ typename Scan::TempStorage storage;

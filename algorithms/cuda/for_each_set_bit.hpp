@@ -28,7 +28,8 @@ __device__ inline int find_set_bit(Word word, int skipped) {
 /// finds the word of its bit by bisection over the other lanes' offsets.
 template <class Worklet>
 __global__ void __launch_bounds__(block_threads)
-    set_bits_kernel(Id words, const RankedBits::View bits, const Worklet worklet) {
+    set_bits_kernel(Id words, const RankedBits::View bits,
+                    const __grid_constant__ Worklet worklet) {
   const int lane = lane_index();
   const Id first_word = thread_index() - lane;
   if (first_word >= words) return;

@@ -7,7 +7,8 @@ namespace sluice::on_cuda {
 /// A warp makes a word, with two ballots.
 template <class Worklet>
 __global__ void __launch_bounds__(block_threads)
-    pack_bits_kernel(Id size, const Worklet predicate, const Word* wanted, Word* words) {
+    pack_bits_kernel(Id size, const __grid_constant__ Worklet predicate, const Word* wanted,
+                     Word* words) {
   const Id index = thread_index() / warp_size;
   const Id first = index * word_bits;
   if (first >= size) return;

@@ -1,0 +1,198 @@
+#include <sluice/algorithms/fill.hpp>
+#include <sluice/algorithms/rank_bits.hpp>
+#include <sluice/filters/common/grid.hpp>
+#include <sluice/filters/common/grid_points.hpp>
+#include <sluice/filters/common/subset.hpp>
+
+namespace sluice::SLUICE_DEVICE {
+namespace {
+
+/// The word in each slot: those listed, or all of the lattice's if none is.
+struct SlotWords {
+  const Id* listed;
+
+  SLUICE_FUNCTION Id operator[](Id slot) const { return listed ? listed[slot] : slot; }
+};
+
+Selection select(const Lattice& lattice, Association association, const Array<Id>& words,
+                 const RankedBits& bits) {
+  Selection selection{bits, Array<Id>(bits.words.size())};
+  const SlotWords word_of{read(words)};
+  Id* first_ids = write(selection.first_ids);
+  for_each("first ids", bits.words.size(), [=] SLUICE_WORKLET(Id slot) {
+    const Lattice::Place place = lattice.locate(word_of[slot]);
+    first_ids[slot] =
+        association == Association::point ? lattice.first_point(place) : lattice.first_cell(place);
+  });
+  return selection;
+}
+
+AnyArray positions_of(const Geometry& grid, const Array<Id>& words, const Selection& points) {
+  if (const auto* curvilinear = std::get_if<CurvilinearGrid>(&grid)) {
+    return compact(curvilinear->points, 3, points);
+  }
+  const Lattice lattice(*extent_of(grid));
+  const GridPoints geometry(grid);
+  const GridPoints::View in = read(geometry);
+  const SlotWords word_of{read(words)};
+  AnyArray positions(point_type_of(grid), 3 * points.count());
+  const PointWriter out(positions, this_device());
+  for_each_set_bit("grid points", points.bits, [=] SLUICE_WORKLET(Id slot, SetBits bits) {
+    const auto run = in.run(lattice, lattice.locate(word_of[slot]));
+    for (const auto [bit, rank] : bits) out.set(rank, in.position(run, bit));
+  });
+  return positions;
+}
+
+/// A point is used by the cells at its own place and at the places before it along each axis.
+/// Places that wrap around a row or a slab hold no cell, so none needs a test for the boundary.
+SparseBits used_points(const Lattice& lattice, const SparseBits& cells) {
+  const std::array<Id, 4> rows_back{0, lattice.row_step(), lattice.slab_step(),
+                                    lattice.row_step() + lattice.slab_step()};
+  const RankedBits::View stored = read(cells.stored);
+  const Word* cell_bits = read(cells.bits.words);
+  const Id word_count = lattice.word_count();
+  const Id stored_words = cells.stored.words.size();
+
+  SparseBits points;
+  points.stored = make_ranked_bits("spread words", stored_words, [=] SLUICE_WORKLET(Id index) {
+    Word spread = 0;
+    for (const Id back : rows_back) {
+      const Id first = index * word_bits - back;
+      spread |= bits_from(stored.words, stored_words, first) |
+                bits_from(stored.words, stored_words, first - 1);
+    }
+    return spread & first_bits(word_count - index * word_bits);
+  });
+  points.words = list_set_bits(points.stored);
+
+  const Id* words = read(points.words);
+  points.bits =
+      make_ranked_bits({"used points", 1024}, points.words.size(), [=] SLUICE_WORKLET(Id slot) {
+        Word used = 0;
+        for (const Id back : rows_back) {
+          const Id word = words[slot] - back;
+          if (word < 0) continue;
+          const Id cell_slot = stored.rank(word);
+          if (stored.test(word)) used |= cell_bits[cell_slot] | cell_bits[cell_slot] << 1;
+          if (word > 0 && stored.test(word - 1))
+            used |= cell_bits[cell_slot - 1] >> (word_bits - 1);
+        }
+        return used;
+      });
+  return points;
+}
+
+/// Aligned, so that a cell is written in one or two stores.
+template <class Index, int Rows>
+struct alignas(2 * Rows * sizeof(Index) < 16 ? 8 : 16) CellPoints {
+  std::array<Index, 2 * Rows> ids;
+};
+
+template <class Index, int Rows>
+Cells connect(const Lattice& lattice, CellType type, const SparseBits& cells,
+              const SparseBits& points) {
+  Array<CellPoints<Index, Rows>> connectivity(cells.bits.count());
+  CellPoints<Index, Rows>* out = write(connectivity);
+  const Id* words = read(cells.words);
+  const RankedBits::View stored = read(points.stored);
+  const RankedBits::View used = read(points.bits);
+  const Id row_step = lattice.row_step();
+  const Id slab_step = lattice.slab_step();
+  // Quads and hexahedra go around their faces, so their second and fourth rows run backwards.
+  const Id reversed = type == CellType::quad || type == CellType::hexahedron ? 1 : 0;
+
+  for_each_set_bit("grid cells", cells.bits, [=] SLUICE_WORKLET(Id slot, SetBits bits) {
+    std::array<Word, Rows> row_bits;
+    std::array<Id, Rows> row_first;
+    for (int row = 0; row < Rows; ++row) {
+      const Id point_slot =
+          stored.rank(words[slot] + (row & 1) * row_step + (row >> 1) * slab_step);
+      row_bits[row] = used.words[point_slot];
+      row_first[row] = used.before_word[point_slot];
+    }
+    for (const auto [bit, rank] : bits) {
+      CellPoints<Index, Rows> cell;
+      for (int row = 0; row < Rows; ++row) {
+        // Both of a row's corners are used, so their new ids are consecutive.
+        const Id near = row_first[row] + count_bits(row_bits[row] & bits_below(bit));
+        const Id swap = row & reversed;
+        cell.ids[2 * row] = static_cast<Index>(near + swap);
+        cell.ids[2 * row + 1] = static_cast<Index>(near + 1 - swap);
+      }
+      out[rank] = cell;
+    }
+  });
+  return Cells::uniform(type, 2 * Rows, Array<Index>(connectivity.buffer()));
+}
+
+}  // namespace
+
+Dataset extract_cells(const Dataset& grid, const SparseBits& kept) {
+  const Lattice lattice(*extent_of(grid.geometry));
+  const SparseBits used = used_points(lattice, kept);
+  const Selection points = select(lattice, Association::point, used.words, used.bits);
+
+  const CellType type = cell_type_of_grid(grid.geometry);
+  const Cells cells = with_index_type(index_type_for(points.count()), [&]<class Index>() {
+    if (lattice.dimension() == 3) return connect<Index, 4>(lattice, type, kept, used);
+    if (lattice.dimension() == 2) return connect<Index, 2>(lattice, type, kept, used);
+    return connect<Index, 1>(lattice, type, kept, used);
+  });
+  Dataset result{Mesh{positions_of(grid.geometry, used.words, points), cells},
+                 compact(grid.point_fields, points),
+                 {},
+                 grid.global_fields};
+  if (!grid.cell_fields.empty()) {
+    result.cell_fields =
+        compact(grid.cell_fields, select(lattice, Association::cell, kept.words, kept.bits));
+  }
+  return result;
+}
+
+Dataset extract_points(const Dataset& dataset, const BitField& kept) {
+  Selection points{rank_bits(kept)};
+  AnyArray positions;
+  if (const Extent* extent = extent_of(dataset.geometry)) {
+    points = select(Lattice(*extent), Association::point, {}, points.bits);
+    positions = positions_of(dataset.geometry, {}, points);
+  } else {
+    positions = compact(std::get<Mesh>(dataset.geometry).points, 3, points);
+  }
+  return {Mesh{positions, vertex_cells(points.count()), true},
+          compact(dataset.point_fields, points),
+          {},
+          dataset.global_fields};
+}
+
+RowLayout point_rows(const Dataset& dataset) {
+  const Extent* extent = extent_of(dataset.geometry);
+  return extent != nullptr ? Lattice(*extent).rows() : RowLayout(dataset.point_count());
+}
+
+Dataset as_mesh(const Dataset& dataset) {
+  const Extent* extent = extent_of(dataset.geometry);
+  if (extent == nullptr) return dataset;
+  if (extent->point_count() == 0) {
+    return {Mesh{AnyArray(point_type_of(dataset.geometry), 0)}, dataset.point_fields,
+            dataset.cell_fields, dataset.global_fields};
+  }
+  if (extent->point_count() == 1) {
+    Dataset vertex = extract_points(dataset, filled<Word>(1, 1));
+    vertex.cell_fields = dataset.cell_fields;
+    return vertex;
+  }
+  const Lattice lattice(*extent);
+  const Id words = lattice.word_count();
+  SparseBits all;
+  all.stored = make_ranked_bits("all words", words_for(words), [=] SLUICE_WORKLET(Id index) {
+    return first_bits(words - index * word_bits);
+  });
+  all.words = list_set_bits(all.stored);
+  all.bits = make_ranked_bits("all cells", words, [=] SLUICE_WORKLET(Id word) {
+    return lattice.cell_bits(lattice.locate(word));
+  });
+  return extract_cells(dataset, all);
+}
+
+}  // namespace sluice::SLUICE_DEVICE

@@ -1,0 +1,260 @@
+#include <sluice/algorithms/atomics.hpp>
+#include <sluice/algorithms/classify.hpp>
+#include <sluice/algorithms/fill.hpp>
+#include <sluice/algorithms/pack_bits.hpp>
+#include <sluice/algorithms/rank_bits.hpp>
+#include <sluice/filters/common/subset.hpp>
+
+namespace sluice::SLUICE_DEVICE {
+namespace {
+
+/// Cells whose size the compiler knows, so that it unrolls the loops over their points.
+template <int Size>
+struct FixedCells {
+  const std::int32_t* connectivity;
+
+  SLUICE_FUNCTION static constexpr Id size(Id) { return Size; }
+  SLUICE_FUNCTION const std::int32_t* points(Id cell) const { return connectivity + cell * Size; }
+};
+
+/// Calls `function` with the quickest view of the cells' points.
+template <class Function>
+decltype(auto) with_view(const Cells& cells, const Function& function) {
+  if (cells.index_type() == ValueType::int64) return function(cells.read<Id>(this_device()));
+  const auto view = cells.read<std::int32_t>(this_device());
+  switch (cells.is_uniform() ? cells.uniform_size : 0) {
+    case 3:
+      return function(FixedCells<3>{view.connectivity});
+    case 4:
+      return function(FixedCells<4>{view.connectivity});
+    case 8:
+      return function(FixedCells<8>{view.connectivity});
+    default:
+      return function(view);
+  }
+}
+
+template <class View>
+BitField test_cells(View cells, Id count, Marked wanted, const Word* marked,
+                    const BitField& candidates) {
+  const Word needs_all = wanted == Marked::all ? 1 : 0;
+  const Word refuses_all = wanted == Marked::some_but_not_all ? 1 : 0;
+  const auto test = [=] SLUICE_WORKLET(Id cell) {
+    const auto* points = cells.points(cell);
+    const Id size = cells.size(cell);
+    Word any = 0;
+    Word all = 1;
+    for (Id corner = 0; corner < size; ++corner) {
+      const Word bits = marked[points[corner] >> 6] >> (points[corner] & 63);
+      any |= bits;
+      all &= bits;
+    }
+    return (any & ~((all & refuses_all) | (~all & needs_all)) & 1) != 0;
+  };
+  return pack_bits("test cells", count, test, candidates);
+}
+
+/// Points are marked in bytes, which unlike bits take a plain store.
+RankedBits ranked_marks(const Array<std::uint8_t>& marks) {
+  BitField bits(words_for(marks.size()));
+  const Interval<std::uint8_t> marked{1, 1};
+  classify<std::uint8_t>(marks, RowLayout(marks.size()), {&marked, 1}, {&bits, 1});
+  return rank_bits(bits);
+}
+
+template <class Index>
+void mark_points(const Array<Index>& connectivity, std::uint8_t* marks) {
+  const Index* points = read(connectivity);
+  for_each({"mark used points", 8 * Kernel::default_grain}, connectivity.size(),
+           [=] SLUICE_WORKLET(Id i) { atomic_store(marks[points[i]], 1); });
+}
+
+template <class View>
+void mark_points(View cells, const RankedBits& kept, std::uint8_t* marks) {
+  for_each_set_bit("mark used points", kept, [=] SLUICE_WORKLET(Id word, SetBits bits) {
+    for (const auto entry : bits) {
+      const Id cell = word * word_bits + entry.bit;
+      const auto* points = cells.points(cell);
+      const Id size = cells.size(cell);
+      for (Id corner = 0; corner < size; ++corner) atomic_store(marks[points[corner]], 1);
+    }
+  });
+}
+
+/// A point's rank among the used ones, or its own id if there is no such list.
+struct NewPointIds {
+  RankedBits::View used{};
+
+  SLUICE_FUNCTION Id operator()(Id point) const { return used.words ? used.rank(point) : point; }
+};
+
+template <class View>
+AnyArray compact_uniform(View cells, int size, const RankedBits& kept, NewPointIds new_id) {
+  using Index = std::remove_cvref_t<decltype(*cells.connectivity)>;
+  Array<Index> connectivity(kept.count() * size);
+  Index* out = write(connectivity);
+  for_each_set_bit("compact cells", kept, [=] SLUICE_WORKLET(Id word, SetBits bits) {
+    for (const auto [bit, rank] : bits) {
+      const Id cell = word * word_bits + bit;
+      const Index* points = cells.points(cell);
+      const Id corners = cells.size(cell);
+      for (Id corner = 0; corner < corners; ++corner) {
+        out[rank * corners + corner] = static_cast<Index>(new_id(points[corner]));
+      }
+    }
+  });
+  return connectivity;
+}
+
+/// Lists of different lengths, end to end.
+template <class Index>
+struct Lists {
+  Array<Index> offsets;
+  Array<Index> entries;
+};
+
+/// The lists that `chosen` names. `entry(position)` gives what stands for an old list's entry.
+template <class Index, class Entry>
+Lists<Index> gather_lists(const Array<Index>& offsets, const Array<Id>& chosen, Entry entry) {
+  const Index* old_first = read(offsets);
+  const Id* old_ids = read(chosen);
+  const Offsets sizes = count_and_scan("size lists", chosen.size(), [=] SLUICE_WORKLET(Id i) {
+    return old_first[old_ids[i] + 1] - old_first[old_ids[i]];
+  });
+  Lists<Index> lists{Array<Index>(chosen.size() + 1), Array<Index>(sizes.total)};
+  const Offsets::View first = read(sizes);
+  Index* new_first = write(lists.offsets);
+  Index* entries = write(lists.entries);
+  const Id count = chosen.size();
+  for_each("gather lists", count + 1, [=] SLUICE_WORKLET(Id i) {
+    Id target = first[i];
+    new_first[i] = static_cast<Index>(target);
+    if (i == count) return;
+    const Id end = old_first[old_ids[i] + 1];
+    for (Id position = old_first[old_ids[i]]; position < end; ++position) {
+      entries[target++] = static_cast<Index>(entry(position));
+    }
+  });
+  return lists;
+}
+
+template <class Index>
+struct RenumberedEntry {
+  const Index* points;
+  NewPointIds new_id;
+
+  SLUICE_FUNCTION Id operator()(Id position) const { return new_id(points[position]); }
+};
+
+struct OwnPosition {
+  SLUICE_FUNCTION Id operator()(Id position) const { return position; }
+};
+
+PolyhedronFaces gather_faces(const PolyhedronFaces& faces, const Array<Id>& cells,
+                             NewPointIds new_id) {
+  const Lists<Id> of_cells = gather_lists(faces.first_face, cells, OwnPosition{});
+  if (of_cells.entries.empty()) return {};
+  const Lists<Id> of_faces = gather_lists(faces.first_point, of_cells.entries,
+                                          RenumberedEntry<Id>{read(faces.point_ids), new_id});
+  return {of_cells.offsets, of_faces.offsets, of_faces.entries};
+}
+
+template <class Index>
+Cells compact_mixed(const Cells& cells, const RankedBits& kept, NewPointIds new_id) {
+  const Array<Id> chosen = list_set_bits(kept);
+  const Lists<Index> lists =
+      gather_lists(cells.offsets.as<Index>(), chosen,
+                   RenumberedEntry<Index>{read(cells.connectivity.as<Index>()), new_id});
+  return Cells::mixed(compact(cells.types, 1, {kept}).as<std::uint8_t>(), lists.offsets,
+                      lists.entries);
+}
+
+template <class Target, class Source>
+AnyArray converted(const Array<Source>& ids) {
+  Array<Target> result(ids.size());
+  const Source* in = read(ids);
+  Target* out = write(result);
+  for_each("convert ids", ids.size(),
+           [=] SLUICE_WORKLET(Id i) { out[i] = static_cast<Target>(in[i]); });
+  return result;
+}
+
+AnyArray ids_as(ValueType type, const AnyArray& ids) {
+  if (ids.type() == type) return ids;
+  return type == ValueType::int64 ? converted<Id>(ids.as<std::int32_t>())
+                                  : converted<std::int32_t>(ids.as<Id>());
+}
+
+template <class Index>
+Cells counting_vertices(Id count) {
+  Array<Index> connectivity(count);
+  Index* out = write(connectivity);
+  for_each("vertices", count, [=] SLUICE_WORKLET(Id i) { out[i] = static_cast<Index>(i); });
+  return Cells::uniform(CellType::vertex, 1, connectivity);
+}
+
+}  // namespace
+
+BitField cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
+                    const BitField& candidates) {
+  return with_view(cells, [&](auto view) {
+    return test_cells(view, cells.count, wanted, read(marked_points), candidates);
+  });
+}
+
+RankedBits used_points(const Cells& cells, Id point_count) {
+  Array<std::uint8_t> marks = filled<std::uint8_t>(point_count, 0);
+  with_index_type(cells.index_type(), [&]<class Index>() {
+    mark_points(cells.connectivity.as<Index>(), write(marks));
+  });
+  return ranked_marks(marks);
+}
+
+RankedBits used_points(const Cells& cells, Id point_count, const RankedBits& kept) {
+  Array<std::uint8_t> marks = filled<std::uint8_t>(point_count, 0);
+  with_view(cells, [&](auto view) { mark_points(view, kept, write(marks)); });
+  return ranked_marks(marks);
+}
+
+Cells compact(const Cells& cells, const RankedBits& kept, const RankedBits* used) {
+  if (kept.count() == cells.count && used == nullptr) return cells;
+  const NewPointIds new_id{used != nullptr ? read(*used) : RankedBits::View{}};
+  Cells result = cells;
+  if (cells.is_uniform()) {
+    result.count = kept.count();
+    result.connectivity = with_view(
+        cells, [&](auto view) { return compact_uniform(view, cells.uniform_size, kept, new_id); });
+  } else {
+    result = with_index_type(cells.index_type(), [&]<class Index>() {
+      return compact_mixed<Index>(cells, kept, new_id);
+    });
+  }
+  if (!cells.faces.empty()) result.faces = gather_faces(cells.faces, list_set_bits(kept), new_id);
+  return result;
+}
+
+Cells renumbered(const Cells& cells, const AnyArray& old_to_new) {
+  const auto renumber = [&](const AnyArray& ids) {
+    return ids_as(ids.type(), gather_tuples(old_to_new, 1, ids));
+  };
+  Cells result = cells;
+  result.connectivity = renumber(cells.connectivity);
+  if (!cells.faces.empty()) result.faces.point_ids = renumber(cells.faces.point_ids).as<Id>();
+  return result;
+}
+
+Dataset extract_cells(const Dataset& mesh, const RankedBits& kept) {
+  const auto& [points, cells, is_surface] = std::get<Mesh>(mesh.geometry);
+  const Selection used{used_points(cells, mesh.point_count(), kept)};
+  const bool keeps_ids = used.count() == mesh.point_count();
+  return {Mesh{compact(points, 3, used), compact(cells, kept, keeps_ids ? nullptr : &used.bits),
+               is_surface},
+          compact(mesh.point_fields, used), compact(mesh.cell_fields, {kept}), mesh.global_fields};
+}
+
+Cells vertex_cells(Id point_count) {
+  return with_index_type(index_type_for(point_count),
+                         [&]<class Index>() { return counting_vertices<Index>(point_count); });
+}
+
+}  // namespace sluice::SLUICE_DEVICE

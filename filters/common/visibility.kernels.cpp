@@ -1,0 +1,60 @@
+#include <sluice/algorithms/combine_bits.hpp>
+#include <sluice/filters/common/subset.hpp>
+#include <sluice/filters/common/visibility.hpp>
+
+#include <cstring>
+
+namespace sluice::SLUICE_DEVICE {
+namespace {
+
+/// A bit for each of eight bytes that is not 0.
+SLUICE_FUNCTION Word nonzero_bytes(Word bytes) {
+  constexpr Word low_seven = 0x7f7f7f7f7f7f7f7f;
+  const Word tops = (((bytes & low_seven) + low_seven) | bytes) & ~low_seven;
+  // The multiplication moves the top bit of byte n to bit 56 + n.
+  return tops * 0x0002040810204081 >> 56;
+}
+
+BitField flagged_cells(const Dataset& dataset) {
+  return flagged(ghost::flags(dataset.cell_fields), ghost::hidden_cell | ghost::refined_cell,
+                 RowLayout(dataset.cell_count()));
+}
+
+}  // namespace
+
+BitField flagged(const Array<std::uint8_t>& flags, std::uint8_t bits, const RowLayout& layout) {
+  if (flags.empty()) return {};
+  BitField result(layout.word_count());
+  const std::uint8_t* in = read(flags);
+  Word* out = write(result);
+  const Word bits_in_each_byte = Word{bits} * 0x0101010101010101;
+  for_each({"ghost flags", 1024}, result.size(), [=] SLUICE_WORKLET(Id index) {
+    const auto [first, size] = layout.run(index);
+    Word word = 0;
+    int bit = 0;
+    for (; bit + 8 <= size; bit += 8) {
+      Word bytes = 0;
+      std::memcpy(&bytes, in + first + bit, sizeof bytes);
+      word |= nonzero_bytes(bytes & bits_in_each_byte) << bit;
+    }
+    for (; bit < size; ++bit) word |= Word{(in[first + bit] & bits) != 0} << bit;
+    out[index] = word;
+  });
+  return result;
+}
+
+BitField hidden_cells(const Dataset& mesh) {
+  const BitField points =
+      flagged(ghost::flags(mesh.point_fields), ghost::hidden_point, RowLayout(mesh.point_count()));
+  if (points.empty()) return flagged_cells(mesh);
+  BitField cells = cells_with(Marked::any, std::get<Mesh>(mesh.geometry).cells, points);
+  combine_bits(cells, BitOperation::either, flagged_cells(mesh));
+  return cells;
+}
+
+HiddenGridCells::HiddenGridCells(const Dataset& grid)
+    : cells_(flagged_cells(grid)),
+      points_(flagged(ghost::flags(grid.point_fields), ghost::hidden_point,
+                      Lattice(*extent_of(grid.geometry)).rows())) {}
+
+}  // namespace sluice::SLUICE_DEVICE

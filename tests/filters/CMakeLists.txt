@@ -1,0 +1,1 @@
+sluice_add_tests(filters sluice_filters)
