@@ -15,6 +15,7 @@ find_package(fmt REQUIRED)
 add_subdirectory(algorithms)
 add_subdirectory(data)
 add_subdirectory(filters)
+add_subdirectory(io)
 
 if(SLUICE_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,3 @@
+if(TARGET sluice_vtk_bridge)
+  add_subdirectory(vtk)
+endif()

@@ -1,0 +1,1 @@
+sluice_add_tests(bridge sluice_vtk_bridge)
