@@ -7,24 +7,13 @@
 
 #include <type_traits>
 
-#ifdef __CUDACC__
-#include <cuda/atomic>
+#ifdef SLUICE_COMPILING_FOR_GPU
+#include SLUICE_BACK_END(atomic_ref.hpp)
 #else
-#include <atomic>
+#include <sluice/algorithms/generic/atomic_ref.hpp>
 #endif
 
 namespace sluice::SLUICE_DEVICE {
-namespace detail {
-#ifdef __CUDACC__
-template <class T>
-using Atomic = ::cuda::atomic_ref<T, ::cuda::thread_scope_device>;
-inline constexpr auto relaxed = ::cuda::memory_order_relaxed;
-#else
-template <class T>
-using Atomic = std::atomic_ref<T>;
-inline constexpr auto relaxed = std::memory_order_relaxed;
-#endif
-}  // namespace detail
 
 template <class T>
 SLUICE_FUNCTION T atomic_load(T& target) {

@@ -1,16 +1,21 @@
 #pragma once
 
-#include <sluice/algorithms/for_each.hpp>
+#include <sluice/algorithms/copy.hpp>
 
 namespace sluice::SLUICE_DEVICE {
+
+/// Sets every value of `array`.
+template <class T>
+void fill(Array<T>& array, std::type_identity_t<T> value) {
+  detail::store({"fill", 16 * Kernel::default_grain}, array.size(),
+                read(constant(array.size(), value)), write(array));
+}
 
 /// A new array that holds `value` throughout.
 template <class T>
 Array<T> filled(Id size, T value) {
   Array<T> array(size);
-  T* out = write(array);
-  for_each({"fill", 16 * Kernel::default_grain}, size,
-           [=] SLUICE_WORKLET(Id i) { out[i] = value; });
+  fill(array, value);
   return array;
 }
 

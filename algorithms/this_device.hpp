@@ -32,6 +32,13 @@
 
 namespace sluice::SLUICE_DEVICE {
 
+/// A GPU wants many small worklets, and a CPU few large ones. No result may depend on this.
+#ifdef SLUICE_COMPILING_FOR_GPU
+inline constexpr bool is_gpu = true;
+#else
+inline constexpr bool is_gpu = false;
+#endif
+
 inline const Device& this_device() {
   static const Device& device = find_device(SLUICE_DEVICE_NAME);
   return device;

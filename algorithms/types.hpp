@@ -2,11 +2,18 @@
 
 #include <cstdint>
 
+#if defined(__CUDACC__) || defined(__HIPCC__) || defined(SYCL_LANGUAGE_VERSION)
+#define SLUICE_COMPILING_FOR_GPU
+#endif
+
 // SLUICE_FUNCTION marks a function that worklets call, and SLUICE_WORKLET the lambda itself:
 //   for_each("square", size, [=] SLUICE_WORKLET(Id i) { out[i] = square(in[i]); });
-#ifdef __CUDACC__
+#if defined(__CUDACC__)
 #define SLUICE_WORKLET __host__ __device__
 #define SLUICE_FUNCTION __host__ __device__ __forceinline__
+#elif defined(__HIPCC__)
+#define SLUICE_WORKLET __host__ __device__
+#define SLUICE_FUNCTION __host__ __device__ inline
 #else
 #define SLUICE_WORKLET
 #define SLUICE_FUNCTION [[gnu::always_inline]] inline

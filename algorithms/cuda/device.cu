@@ -1,13 +1,25 @@
+#include <sluice/algorithms/cuda/host_slot.hpp>
 #include <sluice/algorithms/cuda/launch.hpp>
 #include <sluice/algorithms/device.hpp>
 #include <sluice/algorithms/error.hpp>
 #include <sluice/algorithms/monitor.hpp>
 
+#include <nvtx3/nvToolsExt.h>
+
 #include <algorithm>
+#include <memory>
 #include <string>
 
 namespace sluice::on_cuda {
 namespace {
+
+int gpu_attribute(cudaDeviceAttr attribute) {
+  int gpu = 0;
+  int value = 0;
+  check(cudaGetDevice(&gpu), "finding the GPU");
+  check(cudaDeviceGetAttribute(&value, attribute, gpu), "describing the GPU");
+  return value;
+}
 
 /// A stream-ordered pool of our own, so that a host program's settings are left alone.
 class CudaMemory final : public Memory {
@@ -84,9 +96,31 @@ cudaStream_t stream() {
   return cudaStreamPerThread;
 }
 
-void announce(const Kernel& kernel, Id threads) {
+KernelScope::KernelScope(const Kernel& kernel, Id size) {
   check_cancelled();
-  current_monitor().step_started(kernel.name, threads);
+  current_monitor().step_started(kernel.name, size);
+  nvtxRangePushA(kernel.name);
+}
+
+KernelScope::~KernelScope() {
+  nvtxRangePop();
+}
+
+Id resident_threads() {
+  static const Id threads = Id{gpu_attribute(cudaDevAttrMultiProcessorCount)} *
+                            gpu_attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
+  return threads;
+}
+
+void* host_slot_bytes() {
+  thread_local const std::unique_ptr<void, decltype(&cudaFreeHost)> slot(
+      [] {
+        void* bytes = nullptr;
+        check(cudaHostAlloc(&bytes, host_slot_size, cudaHostAllocMapped), "pinning memory");
+        return bytes;
+      }(),
+      cudaFreeHost);
+  return slot.get();
 }
 
 }  // namespace sluice::on_cuda

@@ -16,8 +16,17 @@ void check(cudaError_t status, const char* action);
 /// The calling thread's stream.
 cudaStream_t stream();
 
-/// Looks for cancellation, and tells the monitor.
-void announce(const Kernel& kernel, Id threads);
+/// Looks for cancellation, tells the monitor, and names what is launched meanwhile for profilers.
+class KernelScope {
+ public:
+  KernelScope(const Kernel& kernel, Id size);
+  ~KernelScope();
+  KernelScope(const KernelScope&) = delete;
+  KernelScope& operator=(const KernelScope&) = delete;
+};
+
+/// The number of threads that the GPU runs at once.
+Id resident_threads();
 
 __device__ inline Id thread_index() {
   return Id{blockIdx.x} * block_threads + threadIdx.x;
@@ -32,7 +41,7 @@ template <class... Parameters>
 void launch(const Kernel& kernel, Id threads, void (*function)(Parameters...),
             const std::type_identity_t<Parameters>&... arguments) {
   if (threads <= 0) return;
-  announce(kernel, threads);
+  const KernelScope scope(kernel, threads);
   const auto blocks = static_cast<unsigned>(divide_rounding_up(threads, block_threads));
   function<<<blocks, block_threads, 0, stream()>>>(arguments...);
   check(cudaGetLastError(), kernel.name);

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <sluice/algorithms/cpu/tile_chain.hpp>
+#include <sluice/algorithms/generic/fold.hpp>
+
+namespace sluice::on_cpu::detail {
+
+template <class T, class View, class Operator, class Worklet>
+T scan_serially(const View values, Id begin, Id end, const std::optional<T>& carried,
+                const Operator operation, const Worklet worklet) {
+  T total = carried ? *carried : values[begin];
+  if (!carried) worklet(begin++, total, total);
+  for (Id i = begin; i < end; ++i) {
+    const T through = static_cast<T>(operation(total, values[i]));
+    worklet(i, total, through);
+    total = through;
+  }
+  return total;
+}
+
+/// One pass over memory: a tile is totalled, and is still in the cache when its turn has come.
+template <class In, class Operator, class Worklet>
+ValueOf<In> scan_each(const Kernel& kernel, const In& input,
+                      const std::optional<ValueOf<In>>& initial, const Operator& operation,
+                      const Worklet& worklet) {
+  using T = ValueOf<In>;
+  const auto values = read(input);
+  std::optional<T> carried = initial;
+  std::optional<T> total;
+  for_each_tile_in_chain(kernel, input.size(), [&](Id begin, Id end, TileTurn& turn) {
+    const bool is_last = end == input.size();
+    std::optional<T> own;
+    if (!is_last) {
+      if constexpr (std::is_same_v<Operator, std::plus<>> && std::is_arithmetic_v<T>) {
+        own = fold_in_lanes(values, begin, end, operation);
+      } else {
+        own = fold_in_order(values, begin, end, operation);
+      }
+    }
+    std::optional<T> before;
+    turn.take([&] {
+      before = carried;
+      if (own) carried = before ? static_cast<T>(operation(*before, *own)) : *own;
+    });
+    const T through = scan_serially(values, begin, end, before, operation, worklet);
+    if (is_last) total = through;
+  });
+  return *total;
+}
+
+}  // namespace sluice::on_cpu::detail
