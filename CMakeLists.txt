@@ -14,6 +14,7 @@ find_package(fmt REQUIRED)
 
 add_subdirectory(algorithms)
 add_subdirectory(data)
+add_subdirectory(dataflow)
 add_subdirectory(filters)
 add_subdirectory(io)
 

@@ -14,5 +14,5 @@ file(GLOB kernels CONFIGURE_DEPENDS */*.kernels.cpp)
 list(REMOVE_ITEM sources ${kernels})
 
 add_library(sluice_filters SHARED ${sources})
-target_link_libraries(sluice_filters PUBLIC sluice_data PRIVATE fmt::fmt)
+target_link_libraries(sluice_filters PUBLIC sluice_dataflow PRIVATE fmt::fmt)
 sluice_add_kernels(sluice_filters ${kernels})

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <sluice/dataflow/node_runner.hpp>
+#include <sluice/dataflow/timeline.hpp>
+
+namespace sluice::detail {
+
+/// One run of a graph: which nodes are due at each step, and how long their results live.
+class Execution {
+ public:
+  Execution(const Graph& graph, const RunOptions& options, EngineState& engine, RunState& state);
+
+  Report run();
+
+ private:
+  /// A node's part in one step.
+  struct Slot {
+    NodeMoment moment;
+    /// Its key in the cache; empty if it is not to be cached.
+    std::string key;
+    /// No data until it is there, nor after its last use.
+    Result result;
+    Id uses_left = 0;
+  };
+
+  struct Step {
+    std::size_t index;
+    std::vector<Slot> slots;
+    std::vector<bool> is_due;
+  };
+
+  /// A result that a later step needs.
+  struct Held {
+    std::size_t since = 0;
+    Result result;
+    std::string key;
+  };
+
+  void open_sources();
+  void open_sinks();
+  void run_steps();
+  void run_step(std::size_t index);
+  std::future<std::vector<Held>> read_ahead(std::size_t index);
+
+  Step prepare(std::size_t index, bool is_preview);
+  std::string cache_key(NodeId id, const Step& step) const;
+  std::optional<Result> recall(NodeId id, const Slot& slot);
+
+  void execute(NodeId id, Step& step);
+  void accept(NodeId id, Step& step, Result result);
+  void release(Slot& slot);
+  bool is_needed_later(NodeId id, const Step& step) const;
+
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const RunOptions& options_;
+  EngineState& engine_;
+  RunState& state_;
+  const Plan plan_;
+  NodeRunner runner_;
+  int lanes_;
+
+  std::vector<FieldNames> requests_;
+  std::vector<std::shared_ptr<const Source>> sources_;
+  std::optional<Timeline> timeline_;
+  std::vector<NodeMoment> next_moments_;
+  std::vector<NodeMoment> last_moments_;
+  std::vector<std::filesystem::path> input_files_;
+  std::vector<std::unique_ptr<Sink>> sinks_;
+  std::vector<Held> held_;
+  /// For a target or a sink, the `since` of what it last passed on.
+  std::vector<std::optional<std::size_t>> delivered_;
+
+  /// Guards the slots' uses, and what is alive.
+  std::mutex mutex_;
+  Footprint alive_;
+};
+
+}  // namespace sluice::detail

@@ -1,0 +1,189 @@
+#include <sluice/dataflow/node_runner.hpp>
+#include <sluice/dataflow/over_blocks.hpp>
+
+#include <algorithm>
+
+namespace sluice::detail {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// Call this in a catch block. What is no std::exception, such as NeedsEveryField, passes as it is.
+[[noreturn]] void rethrow_naming(const std::string& node) {
+  try {
+    throw;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const UsageError& error) {
+    throw NodeError(node, error.what(), true);
+  } catch (const std::bad_alloc&) {
+    throw NodeError(node, "out of memory", false);
+  } catch (const std::exception& error) {
+    throw NodeError(node, error.what(), false);
+  }
+}
+
+class Presence {
+ public:
+  explicit Presence(std::atomic<int>& count) : count_(count) { ++count_; }
+  ~Presence() { --count_; }
+
+ private:
+  std::atomic<int>& count_;
+};
+
+}  // namespace
+
+NodeRunner::NodeRunner(const Plan& plan, const RunOptions& options, EngineState& engine,
+                       RunState& state)
+    : plan_(plan), options_(options), engine_(engine), state_(state) {
+  report_.nodes.reserve(plan.size());
+  for (const PlannedNode& planned : plan) {
+    report_.nodes.push_back(
+        {.name = planned.node->name, .type = planned.type->name, .variant = planned.node->variant});
+  }
+  if (options.device == "auto") return;
+  const auto start = Clock::now();
+  named_device_ = &engine.options.find_device(options.device);
+  report_.device_start_seconds = seconds_since(start);
+}
+
+void NodeRunner::attend(NodeId id, FunctionRef<void()> work, bool is_ahead) {
+  const Node& node = *plan_[id].node;
+  NodeMonitor::KernelSink on_kernel;
+  if (options_.on_kernel) {
+    on_kernel = [&](std::string_view name, std::size_t size) {
+      const std::scoped_lock lock(mutex_);
+      options_.on_kernel(node, name, size);
+    };
+  }
+  NodeMonitor monitor(state_, node, std::move(on_kernel), is_ahead);
+  const Presence presence(nodes_at_work_);
+  const auto start = Clock::now();
+  try {
+    check_cancelled();
+    work();
+  } catch (...) {
+    rethrow_naming(node.name);
+  }
+  const double seconds = seconds_since(start);
+  const std::scoped_lock lock(mutex_);
+  NodeReport& report = report_.nodes[id];
+  report.seconds += seconds;
+  report.bytes_uploaded += monitor.bytes_uploaded;
+  report.bytes_downloaded += monitor.bytes_downloaded;
+}
+
+Result NodeRunner::read(NodeId id, const Source& source, std::size_t step, const FieldNames& wanted,
+                        bool is_ahead) {
+  Result result{.fields = wanted};
+  const NoteSink keep_note = [&](const std::string& text) {
+    const std::scoped_lock lock(mutex_);
+    result.notes.push_back(text);
+  };
+  const auto work = [&] {
+    result.data = std::make_shared<const Data>(source.read({step, wanted, keep_note}));
+  };
+  attend(id, work, is_ahead);
+  count_execution(id);
+  return result;
+}
+
+void NodeRunner::feed(NodeId id, Sink& sink, const Data& data, std::optional<double> time) {
+  attend(id, [&] { sink.take(data, time); });
+  count_execution(id);
+}
+
+Workload NodeRunner::workload_of(const Task& task) const {
+  const PlannedNode& planned = plan_[task.id];
+  Workload work{.type = *planned.type,
+                .inputs = task.inputs,
+                .uses_of_input = task.uses_of_input,
+                .steps_left = task.steps_left};
+  if (planned.type->points_made) work.points = planned.type->points_made(planned.options);
+  for (const Input& input : task.inputs) {
+    const DataSize size = size_of(*input.data);
+    work.points += size.points + size.rows;
+    work.blocks += size.blocks;
+  }
+  work.comes_down = planned.type->output == PortType::mesh &&
+                    std::ranges::any_of(planned.consumers, [&](NodeId consumer) {
+                      return !plan_[consumer].type->nanoseconds_per_point;
+                    });
+  return work;
+}
+
+Result NodeRunner::compute(const Task& task) {
+  const Workload work = workload_of(task);
+  const Device& device = !work.type.nanoseconds_per_point || gpu_is_full_ ? cpu()
+                         : named_device_ != nullptr ? *named_device_
+                                                    : engine_.chooser.choose(work);
+  std::unique_lock turn(device_mutex_, std::defer_lock);
+  if (&device != &cpu()) turn.lock();
+  Result result;
+  attend(task.id, [&] { result = compute_with_room(task, work, device); });
+  count_execution(task.id);
+  return result;
+}
+
+Result NodeRunner::compute_with_room(const Task& task, const Workload& work, const Device& device) {
+  try {
+    return compute_on(task, work, device);
+  } catch (const OutOfMemory&) {
+    if (engine_.cache.clear()) return compute_with_room(task, work, device);
+    if (&device == &cpu() || named_device_ != nullptr) throw;
+  }
+  gpu_is_full_ = true;
+  note(task.id, "the GPU is out of memory, so the run finishes on the CPU");
+  return compute_on(task, work, cpu());
+}
+
+Result NodeRunner::compute_on(const Task& task, const Workload& work, const Device& device) {
+  const PlannedNode& planned = plan_[task.id];
+  Result result{.fields = task.wanted, .device = std::string(device.name())};
+  const NoteSink keep_note = [&](const std::string& text) { result.notes.push_back(text); };
+  const auto start = Clock::now();
+  result.data = std::make_shared<const Data>(
+      planned.type->compute
+          ? planned.type->compute(task.inputs, planned.options, device)
+          : apply_over_blocks({planned, std::get<Block>(*task.inputs.front().data), device,
+                               task.wanted, task.may_lack_fields, keep_note}));
+  if (type_of(*result.data) != planned.type->output) {
+    throw Error("its output is not of the type that it declares");
+  }
+  if (&device == &cpu() && named_device_ == nullptr && work.type.nanoseconds_per_point) {
+    engine_.chooser.learn(work, seconds_since(start) / nodes_at_work_, *result.data);
+  }
+  return result;
+}
+
+void NodeRunner::count_execution(NodeId id) {
+  const std::scoped_lock lock(mutex_);
+  ++report_.nodes[id].executions;
+}
+
+void NodeRunner::announce(NodeId id, const Result& result) {
+  for (const std::string& text : result.notes) note(id, text);
+  const DataSize size = size_of(*result.data);
+  const std::scoped_lock lock(mutex_);
+  report_.nodes[id].device = result.device;
+  report_.nodes[id].size = size;
+}
+
+void NodeRunner::deliver(NodeId id, const Result& result, std::optional<double> time) {
+  const std::scoped_lock lock(mutex_);
+  if (options_.on_result) options_.on_result(*plan_[id].node, result.data, time);
+}
+
+void NodeRunner::note(NodeId id, const std::string& text) {
+  const std::scoped_lock lock(mutex_);
+  if (!noted_.emplace(id, text).second) return;
+  report_.nodes[id].notes.push_back(text);
+  if (options_.on_note) options_.on_note(*plan_[id].node, text);
+}
+
+}  // namespace sluice::detail
