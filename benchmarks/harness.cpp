@@ -1,6 +1,7 @@
 #include "harness.hpp"
 
 #include <sluice/algorithms/cpu/threads.hpp>
+#include <sluice/algorithms/monitor.hpp>
 
 #include <fmt/format.h>
 
@@ -16,6 +17,33 @@ std::string three_digits(double value) {
   return value >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:#.3g}", value);
 }
 
+class KernelTimer final : public Monitor {
+ public:
+  explicit KernelTimer(const Device& device) : device_(device) {}
+
+  void step_started(std::string_view name, std::size_t /*size*/) override {
+    device_.synchronize();
+    const auto now = std::chrono::steady_clock::now();
+    if (!running_.empty()) {
+      const std::chrono::duration<double, std::milli> taken = now - start_;
+      times_ += fmt::format("; {} {}", running_, three_digits(taken.count()));
+    }
+    running_ = name;
+    start_ = now;
+  }
+
+  const std::string& finish() {
+    step_started("", 0);
+    return times_;
+  }
+
+ private:
+  const Device& device_;
+  std::string running_;
+  std::chrono::steady_clock::time_point start_;
+  std::string times_;
+};
+
 }  // namespace
 
 Suite::Suite(int argc, char** argv) {
@@ -30,10 +58,13 @@ Suite::Suite(int argc, char** argv) {
       runs_ = std::max(std::stoi(argv[++i]), 1);
     } else if (argument == "--no-peer") {
       with_peer_ = false;
+    } else if (argument == "--kernels") {
+      with_kernels_ = true;
     } else if (argument.starts_with("--")) {
-      fmt::print(stderr,
-                 "usage: {} [TEXT]... [--device NAME] [--threads N] [--runs N] [--no-peer]\n",
-                 argv[0]);
+      fmt::print(
+          stderr,
+          "usage: {} [TEXT]... [--device NAME] [--threads N] [--runs N] [--no-peer] [--kernels]\n",
+          argv[0]);
       std::exit(2);
     } else {
       texts_.push_back(argument);
@@ -54,6 +85,14 @@ double Suite::median(const std::function<double()>& measure) const {
   std::ranges::generate(times, measure);
   std::ranges::sort(times);
   return times[times.size() / 2];
+}
+
+std::string Suite::kernel_times(const std::function<void()>& work) const {
+  if (!with_kernels_) return "";
+  KernelTimer timer(device());
+  const MonitorScope scope(timer);
+  work();
+  return timer.finish();
 }
 
 void Suite::print(const Row& row) {

@@ -22,8 +22,8 @@ struct Row {
   std::string remark;
 };
 
-/// A suite's command line, `[TEXT]... [--device NAME] [--threads N] [--runs N] [--no-peer]`, and
-/// its table, which is printed as Markdown.
+/// A suite's command line, `[TEXT]... [--device NAME] [--threads N] [--runs N] [--no-peer]
+/// [--kernels]`, and its table, which is printed as Markdown.
 class Suite {
  public:
   Suite(int argc, char** argv);
@@ -48,6 +48,10 @@ class Suite {
   /// The same for work that measures its own milliseconds.
   double median(const std::function<double()>& measure) const;
 
+  /// With --kernels, runs `work` once more and lists the milliseconds from each kernel's start to
+  /// the next one's. Else it is empty.
+  std::string kernel_times(const std::function<void()>& work) const;
+
   void print(const Row& row);
 
   /// Runs the jobs on the threads asked for, and returns main's exit status.
@@ -59,6 +63,7 @@ class Suite {
   int threads_ = 0;
   int runs_ = 7;
   bool with_peer_ = true;
+  bool with_kernels_ = false;
   bool has_heading_ = false;
 };
 

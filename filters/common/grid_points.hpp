@@ -39,6 +39,14 @@ class GridPoints {
       return along_[0][i] + along_[1][j] + along_[2][k];
     }
 
+    SLUICE_FUNCTION Vector position(const Lattice& lattice, const std::array<Id, 3>& index) const {
+      const auto [i, j, k] = index;
+      return position(i, j, k, lattice.first_point({0, i, j, k}));
+    }
+
+    /// In an image, the vectors from any point to the next along each axis.
+    SLUICE_FUNCTION const std::array<Vector, 3>& image_steps() const { return steps_; }
+
     /// The vector from a point to the next along an axis, `stride` ids further on.
     SLUICE_FUNCTION Vector edge(const Run& run, int bit, int axis, Id stride) const {
       if (is_image()) return steps_[axis];

@@ -22,6 +22,21 @@ struct CornerBits {
     return near[0] | near[1] | near[2] | near[3] | far[0] | far[1] | far[2] | far[3];
   }
 
+  SLUICE_FUNCTION CornerBits operator&(CornerBits other) const {
+    for (int row = 0; row < 4; ++row) {
+      other.near[row] &= near[row];
+      other.far[row] &= far[row];
+    }
+    return other;
+  }
+  SLUICE_FUNCTION CornerBits operator|(CornerBits other) const {
+    for (int row = 0; row < 4; ++row) {
+      other.near[row] |= near[row];
+      other.far[row] |= far[row];
+    }
+    return other;
+  }
+
   /// The eight bits of one cell.
   SLUICE_FUNCTION unsigned of_cell(int bit) const {
     // A cell's two bits of a row lie side by side in `near`, but for the last cell's.
@@ -88,6 +103,11 @@ class Lattice {
     return size_[2] > 1 ? rows_.words_per_row() * size_[1] : 0;
   }
 
+  /// 1, or 0 for the last word of a row.
+  SLUICE_FUNCTION Id next_word_step(const Place& at) const {
+    return at.i + word_bits < size_[0] ? 1 : 0;
+  }
+
   /// The words of the four rows of CornerBits. The last row and slab stand in for their next.
   SLUICE_FUNCTION std::array<Id, 4> row_words(const Place& at) const {
     const Id row = at.j + 1 < size_[1] ? rows_.words_per_row() : 0;
@@ -97,7 +117,7 @@ class Lattice {
 
   SLUICE_FUNCTION CornerBits corners(const Word* bits, const Place& at) const {
     const std::array<Id, 4> words = row_words(at);
-    const Id next = at.i + word_bits < size_[0] ? 1 : 0;
+    const Id next = next_word_step(at);
     CornerBits result{};
     for (int row = 0; row < 4; ++row) {
       result.near[row] = bits[words[row]];

@@ -27,6 +27,9 @@ Fields compact(const Fields& fields, const Selection& selection);
 AnyArray gather_tuples(const AnyArray& values, int components, const AnyArray& new_to_old);
 Fields gather_tuples(const Fields& fields, const AnyArray& new_to_old);
 
+/// `size` values from `first` on.
+AnyArray slice(const AnyArray& values, Id first, Id size);
+
 /// The parts, which have one type, end to end. There is at least one.
 AnyArray concatenate(std::span<const AnyArray> parts);
 

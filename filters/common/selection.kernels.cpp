@@ -67,9 +67,9 @@ void copy_listed(const AnyArray& new_to_old, Copier copy) {
 }
 
 template <class Copier>
-void copy_all(Id count, Id first_target, Copier copy) {
-  for_each({"concatenate", 16 * Kernel::default_grain}, count,
-           [=] SLUICE_WORKLET(Id i) { copy(i, first_target + i); });
+void copy_all(Id count, Id first_source, Id first_target, Copier copy) {
+  for_each({"copy", 16 * Kernel::default_grain}, count,
+           [=] SLUICE_WORKLET(Id i) { copy(first_source + i, first_target + i); });
 }
 
 }  // namespace
@@ -98,6 +98,14 @@ Fields gather_tuples(const Fields& fields, const AnyArray& new_to_old) {
   return result;
 }
 
+AnyArray slice(const AnyArray& values, Id first, Id size) {
+  if (size == values.size()) return values;
+  return move_tuples(values, 1, size, [&]<class Copier>(Copier copier) {
+    using Unit = std::remove_pointer_t<decltype(copier.out)>;
+    copy_all(size, first, 0, TupleCopier<Unit, 1>{copier.in, copier.out, 1});
+  });
+}
+
 AnyArray concatenate(std::span<const AnyArray> parts) {
   Id size = 0;
   for (const AnyArray& part : parts) size += part.size();
@@ -108,7 +116,7 @@ AnyArray concatenate(std::span<const AnyArray> parts) {
     using Unit = std::remove_pointer_t<decltype(copier.out)>;
     Id done = 0;
     for (const AnyArray& part : parts) {
-      copy_all(part.size(), done,
+      copy_all(part.size(), 0, done,
                TupleCopier<Unit, 1>{read(Array<Unit>(part.buffer())), copier.out, 1});
       done += part.size();
     }

@@ -21,6 +21,9 @@ RankedBits used_points(const Cells& cells, Id point_count, const RankedBits& kep
 /// The kept cells, in their order. If `used` is given, each point id becomes its rank there.
 Cells compact(const Cells& cells, const RankedBits& kept, const RankedBits* used = nullptr);
 
+/// Ids as int32 or int64, which has to hold them.
+AnyArray ids_as(ValueType type, const AnyArray& ids);
+
 /// The same cells with each point id replaced by its entry in `old_to_new`, of int32 or int64.
 Cells renumbered(const Cells& cells, const AnyArray& old_to_new);
 

@@ -179,12 +179,6 @@ AnyArray converted(const Array<Source>& ids) {
   return result;
 }
 
-AnyArray ids_as(ValueType type, const AnyArray& ids) {
-  if (ids.type() == type) return ids;
-  return type == ValueType::int64 ? converted<Id>(ids.as<std::int32_t>())
-                                  : converted<std::int32_t>(ids.as<Id>());
-}
-
 template <class Index>
 Cells counting_vertices(Id count) {
   Array<Index> connectivity(count);
@@ -231,6 +225,12 @@ Cells compact(const Cells& cells, const RankedBits& kept, const RankedBits* used
   }
   if (!cells.faces.empty()) result.faces = gather_faces(cells.faces, list_set_bits(kept), new_id);
   return result;
+}
+
+AnyArray ids_as(ValueType type, const AnyArray& ids) {
+  if (ids.type() == type) return ids;
+  return type == ValueType::int64 ? converted<Id>(ids.as<std::int32_t>())
+                                  : converted<std::int32_t>(ids.as<Id>());
 }
 
 Cells renumbered(const Cells& cells, const AnyArray& old_to_new) {

@@ -47,9 +47,8 @@ BitField hidden_cells(const Dataset& mesh) {
   const BitField points =
       flagged(ghost::flags(mesh.point_fields), ghost::hidden_point, RowLayout(mesh.point_count()));
   if (points.empty()) return flagged_cells(mesh);
-  BitField cells = cells_with(Marked::any, std::get<Mesh>(mesh.geometry).cells, points);
-  combine_bits(cells, BitOperation::either, flagged_cells(mesh));
-  return cells;
+  return combine_bits(cells_with(Marked::any, std::get<Mesh>(mesh.geometry).cells, points),
+                      BitOperation::either, flagged_cells(mesh));
 }
 
 HiddenGridCells::HiddenGridCells(const Dataset& grid)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <sluice/algorithms/device_function.hpp>
+#include <sluice/filters/contour.hpp>
+
+namespace sluice {
+
+/// The dataset holds only the fields to carry, which need not include the chosen one. The options
+/// list at least one value.
+inline constexpr DeviceFunction<Dataset(const Dataset&, const ChosenField&, const ContourOptions&)>
+    contour_on{"contour"};
+
+}  // namespace sluice

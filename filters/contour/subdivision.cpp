@@ -1,0 +1,308 @@
+#include <sluice/algorithms/error.hpp>
+#include <sluice/filters/contour/node_lattice.hpp>
+#include <sluice/filters/contour/subdivision.hpp>
+
+#include <fmt/format.h>
+
+#include <map>
+#include <numeric>
+
+namespace sluice {
+namespace {
+
+constexpr Node step_i{1, 0, 0};
+constexpr Node step_j{0, 1, 0};
+constexpr Node step_k{0, 0, 1};
+
+/// Clipping ears from a concave polygon takes quadratic time.
+constexpr int most_polygon_points = 1 << 16;
+
+[[noreturn]] void refuse_size(const CellLayout& layout) {
+  throw Error(fmt::format("a {} cannot have {} points{}", info_of(layout.type).name, layout.size,
+                          layout.degrees[0] > 0 ? " at its degrees" : ""));
+}
+
+/// Covers a lattice of nodes with linear cells.
+class Tiler {
+ public:
+  Tiler(std::vector<Node> nodes, const CellLayout& layout)
+      : nodes_(std::move(nodes)), size_(layout.size) {
+    for (const Node& node : nodes_) numbers_.emplace(node, numbers_.size());
+  }
+
+  /// Adds a cell of this form wherever the lattice has all its corners.
+  Tiler& tile(CellType type, const std::vector<Node>& corners) {
+    for (const Node& node : nodes_) {
+      Subdivision::Piece piece{type};
+      for (const Node& corner : corners) {
+        const auto found = numbers_.find(node + corner);
+        if (found != numbers_.end()) piece.nodes.push_back(found->second);
+      }
+      if (piece.nodes.size() == corners.size()) result_.pieces.push_back(piece);
+    }
+    return *this;
+  }
+
+  Tiler& tile_extruded(CellType type, std::vector<Node> base) {
+    for (std::size_t corner = 0, size = base.size(); corner < size; ++corner)
+      base.push_back(base[corner] + step_k);
+    return tile(type, base);
+  }
+
+  /// A quadratic cell's missing centre is half the sum of the four nodes beside it, less a quarter
+  /// of the four diagonally from it, as the cell's shape functions have it.
+  Subdivision finish() {
+    for (std::size_t number = size_; number < nodes_.size(); ++number) {
+      const Node centre = nodes_[number];
+      const auto [u, v] = plane_through(centre);
+      Subdivision::AddedNode added{std::vector<double>(size_)};
+      const std::array sides{centre - u, centre + u, centre - v, centre + v};
+      const std::array corners{centre - u - v, centre + u - v, centre + u + v, centre - u + v};
+      for (int i = 0; i < 4; ++i) {
+        add_weights(added.weights, sides[i], 0.5);
+        add_weights(added.weights, corners[i], -0.25);
+        added.corners[i] = numbers_.at(corners[i]);
+      }
+      result_.added.push_back(added);
+    }
+    return result_;
+  }
+
+ private:
+  std::pair<Node, Node> plane_through(Node centre) const {
+    std::vector<Node> directions;
+    for (const Node step : {step_i, step_j, step_k, step_j - step_i}) {
+      if (numbers_.contains(centre - step) && numbers_.contains(centre + step))
+        directions.push_back(step);
+    }
+    return {directions.at(0), directions.at(1)};
+  }
+
+  void add_weights(std::vector<double>& weights, Node node, double factor) const {
+    const int number = numbers_.at(node);
+    if (number < size_) {
+      weights[number] += factor;
+      return;
+    }
+    for (int own = 0; own < size_; ++own)
+      weights[own] += factor * result_.added.at(number - size_).weights[own];
+  }
+
+  std::vector<Node> nodes_;
+  int size_;
+  std::map<Node, int> numbers_;
+  Subdivision result_;
+};
+
+const std::vector<Node> square{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+const std::vector<Node> upright_triangle{{0, 0}, {1, 0}, {0, 1}};
+const std::vector<Node> inverted_triangle{{1, 0}, {1, 1}, {0, 1}};
+
+/// Between upright and inverted tetrahedra lie octahedra, each cut in four around a diagonal.
+Subdivision tile_tetrahedron(Tiler tiler, int diagonal) {
+  tiler.tile(CellType::tetrahedron, {{}, step_i, step_j, step_k});
+  tiler.tile(CellType::tetrahedron, {{1, 1, 0}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}});
+  const std::vector<Node> middles = tetrahedron_nodes(2);
+  const auto end = [&](int axis, int which) {
+    return middles[tetrahedron_diagonals[(diagonal + axis) % 3][which]];
+  };
+  for (int quarter = 0; quarter < 4; ++quarter) {
+    tiler.tile(CellType::tetrahedron,
+               {end(0, 0), end(0, 1), end(1, quarter & 1), end(2, quarter >> 1)});
+  }
+  return tiler.finish();
+}
+
+/// `lagrange_type` gives the form, and a degree of 0 is to be found from the number of points.
+Subdivision tile_lattice(const CellLayout& layout, CellType lagrange_type,
+                         std::array<int, 3> degrees) {
+  const auto count_at = [&](const std::array<int, 3>& at) {
+    const double i = at[0] + 1.0;
+    switch (lagrange_type) {
+      case CellType::lagrange_curve:
+        return i;
+      case CellType::lagrange_triangle:
+        return i * (i + 1) / 2;
+      case CellType::lagrange_quad:
+        return i * (at[1] + 1.0);
+      case CellType::lagrange_tetrahedron:
+        return i * (i + 1) * (i + 2) / 6;
+      case CellType::lagrange_wedge:
+        return i * (i + 1) / 2 * (at[2] + 1.0);
+      default:
+        return i * (at[1] + 1.0) * (at[2] + 1.0);
+    }
+  };
+  if (degrees[0] <= 0) {
+    for (degrees = {1, 1, 1}; count_at(degrees) < layout.size;) degrees.fill(degrees[0] + 1);
+  }
+  if (layout.type == lagrange_type && count_at(degrees) != layout.size) refuse_size(layout);
+
+  const auto [i, j, k] = degrees;
+  switch (lagrange_type) {
+    case CellType::lagrange_curve:
+      return Tiler(curve_nodes(i), layout).tile(CellType::line, {{}, step_i}).finish();
+    case CellType::lagrange_triangle:
+      return Tiler(triangle_nodes(i), layout)
+          .tile(CellType::triangle, upright_triangle)
+          .tile(CellType::triangle, inverted_triangle)
+          .finish();
+    case CellType::lagrange_quad:
+      return Tiler(quad_nodes(i, j), layout).tile(CellType::quad, square).finish();
+    case CellType::lagrange_tetrahedron:
+      return tile_tetrahedron(Tiler(tetrahedron_nodes(i), layout), layout.diagonal);
+    case CellType::lagrange_wedge:
+      return Tiler(wedge_nodes(i, k), layout)
+          .tile_extruded(CellType::wedge, upright_triangle)
+          .tile_extruded(CellType::wedge, inverted_triangle)
+          .finish();
+    default:
+      return Tiler(hexahedron_nodes(i, j, k), layout)
+          .tile_extruded(CellType::hexahedron, square)
+          .finish();
+  }
+}
+
+/// A face with a node at its centre: that node, and then the ring of its corners and mid-edge
+/// nodes.
+using CentredFace = std::vector<int>;
+
+/// Triangles around the centre of a triangular face, and quads around that of a square one.
+Subdivision fan_out(const CentredFace& face) {
+  const std::size_t ring = face.size() - 1;
+  const auto around = [&](std::size_t i) { return face[1 + i % ring]; };
+  Subdivision result;
+  for (std::size_t i = 0; i < ring; ++i) {
+    if (ring == 6)
+      result.pieces.push_back({CellType::triangle, {face[0], around(i), around(i + 1)}});
+    if (ring == 8 && i % 2 == 1) {
+      result.pieces.push_back({CellType::quad, {face[0], around(i), around(i + 1), around(i + 2)}});
+    }
+  }
+  return result;
+}
+
+/// For cells with a node in the middle of every face and of the body.
+Subdivision cones_from(int centre, const std::vector<CentredFace>& faces) {
+  Subdivision result;
+  for (const CentredFace& face : faces) {
+    for (Subdivision::Piece& piece : fan_out(face).pieces) {
+      piece.nodes.push_back(centre);
+      result.pieces.push_back(
+          {piece.type == CellType::quad ? CellType::pyramid : CellType::tetrahedron, piece.nodes});
+    }
+  }
+  return result;
+}
+
+/// A pyramid on each quarter of the base, a tetrahedron between each two, and two more pyramids on
+/// the square of the upper mid-edge nodes. Node 13, the centre of the base, is added.
+Subdivision split_pyramid() {
+  Subdivision result{
+      {{CellType::pyramid, {9, 10, 11, 12, 4}}, {CellType::pyramid, {9, 10, 11, 12, 13}}},
+      {{std::vector<double>(13), {0, 1, 2, 3}}}};
+  for (int corner = 0; corner < 4; ++corner) {
+    result.pieces.push_back(
+        {CellType::pyramid, {corner, 5 + corner, 13, 5 + (corner + 3) % 4, 9 + corner}});
+    result.pieces.push_back(
+        {CellType::tetrahedron, {5 + corner, 13, 9 + corner, 9 + (corner + 1) % 4}});
+    result.added[0].weights[corner] = -0.25;
+    result.added[0].weights[5 + corner] = 0.5;
+  }
+  return result;
+}
+
+/// Each `width` consecutive points make a piece. Every other triangle of a strip is turned over.
+Subdivision chain(CellType type, int width, int size) {
+  Subdivision result;
+  for (int first = 0; first + width <= size; ++first) {
+    std::vector<int> nodes(width);
+    std::iota(nodes.begin(), nodes.end(), first);
+    if (width == 3 && first % 2 == 1) std::swap(nodes[0], nodes[1]);
+    result.pieces.push_back({type, nodes});
+  }
+  return result;
+}
+
+}  // namespace
+
+bool has_subdivision(CellType type) {
+  return type != CellType::convex_point_set && type < CellType::lagrange_pyramid;
+}
+
+Subdivision subdivide(const CellLayout& layout) {
+  using enum CellType;
+  const auto [type, size, degrees, diagonal] = layout;
+  if (type == biquadratic_triangle || (type == lagrange_triangle && size == 7))
+    return fan_out({6, 0, 3, 1, 4, 2, 5});
+  if (type == lagrange_tetrahedron && size == 15) {
+    return cones_from(14, {{10, 0, 4, 1, 5, 2, 6},
+                           {11, 0, 4, 1, 8, 3, 7},
+                           {12, 1, 5, 2, 9, 3, 8},
+                           {13, 2, 6, 0, 7, 3, 9}});
+  }
+  if (type == lagrange_wedge && size == 21 && degrees[2] <= 2) {
+    return cones_from(20, {{15, 0, 6, 1, 7, 2, 8},
+                           {16, 3, 9, 4, 10, 5, 11},
+                           {17, 0, 6, 1, 13, 4, 9, 3, 12},
+                           {18, 1, 7, 2, 14, 5, 10, 4, 13},
+                           {19, 2, 8, 0, 12, 3, 11, 5, 14}});
+  }
+  switch (type) {
+    case empty:
+    case vertex:
+    case poly_vertex:
+      return {};
+    case polyline:
+      return chain(line, 2, size);
+    case triangle_strip:
+      return chain(triangle, 3, size);
+    case polygon:
+    case quadratic_polygon:
+      if (size > most_polygon_points) {
+        throw Error(
+            fmt::format("a polygon has {} points, and the limit is {}", size, most_polygon_points));
+      }
+      return chain(triangle, 3, size);
+    case quadratic_edge:
+    case cubic_line:
+    case lagrange_curve:
+      return tile_lattice(layout, lagrange_curve, {});
+    case quadratic_triangle:
+    case lagrange_triangle:
+      return tile_lattice(layout, lagrange_triangle, {});
+    case quadratic_tetrahedron:
+    case lagrange_tetrahedron:
+      return tile_lattice(layout, lagrange_tetrahedron, {});
+    case quadratic_quad:
+    case biquadratic_quad:
+      return tile_lattice(layout, lagrange_quad, {2, 2});
+    case quadratic_linear_quad:
+      return tile_lattice(layout, lagrange_quad, {2, 1});
+    case quadratic_wedge:
+    case biquadratic_quadratic_wedge:
+      return tile_lattice(layout, lagrange_wedge, {2, 2, 2});
+    case quadratic_linear_wedge:
+      return tile_lattice(layout, lagrange_wedge, {2, 2, 1});
+    case quadratic_hexahedron:
+    case biquadratic_quadratic_hexahedron:
+    case triquadratic_hexahedron:
+      return tile_lattice(layout, lagrange_hexahedron, {2, 2, 2});
+    case lagrange_quad:
+    case lagrange_wedge:
+    case lagrange_hexahedron:
+      return tile_lattice(layout, type, degrees);
+    case quadratic_pyramid:
+      return split_pyramid();
+    case triquadratic_pyramid:
+      return cones_from(18, {{13, 0, 5, 1, 6, 2, 7, 3, 8},
+                             {14, 0, 5, 1, 10, 4, 9},
+                             {15, 1, 6, 2, 11, 4, 10},
+                             {16, 2, 7, 3, 12, 4, 11},
+                             {17, 3, 8, 0, 9, 4, 12}});
+    default:
+      return chain(type, size, size);
+  }
+}
+
+}  // namespace sluice
