@@ -41,15 +41,13 @@ std::vector<Peer> peers(const Dataset& input, const ContourOptions& options) {
     return {contour_peer<vtkContourFilter>(input, options, as_it_is)};
   }
   if (options.index == IndexUse::off) {
-    return {contour_peer<vtkContour3DLinearGrid>(
-        input, options, [](vtkContour3DLinearGrid& filter) { filter.MergePointsOn(); })};
+    return {contour_peer<vtkContour3DLinearGrid>(input, options, as_it_is)};
   }
   // Like our index, the tree is built in the warm-up and then kept.
   const auto tree = vtkSmartPointer<vtkSpanSpace>::New();
   return {contour_peer<vtkContour3DLinearGrid>(
       input, options,
       [=](vtkContour3DLinearGrid& filter) {
-        filter.MergePointsOn();
         filter.UseScalarTreeOn();
         filter.SetScalarTree(tree);
       },
