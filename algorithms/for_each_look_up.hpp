@@ -5,10 +5,10 @@
 namespace sluice::SLUICE_DEVICE {
 
 /// For work that begins at a random place in a large table. For each set bit it calls
-/// `worklet(item, locate(item))`, in no fixed order, where what `locate` gives has a pointer named
-/// `address`. A CPU locates many items first, and fetches their addresses meanwhile.
-template <class Locate, class Worklet>
-void for_each_look_up(const Kernel& kernel, const RankedBits& items, const Locate& locate,
+/// `worklet(item, table.locate(item))`, in no fixed order. A CPU locates many items first, and
+/// fetches each place's `address`, and then `table.next_address(place)`, which may be a guess.
+template <class Table, class Worklet>
+void for_each_look_up(const Kernel& kernel, const RankedBits& items, const Table& table,
                       const Worklet& worklet);
 
 }  // namespace sluice::SLUICE_DEVICE

@@ -9,21 +9,26 @@
 
 namespace sluice {
 
-/// A hash of a few integers, whose high bits are the best. It never shows in a result.
+/// A hash of a few integers of which only the high bits are of use: the sum of their 32-bit halves,
+/// each times its own odd number (Dietzfelbinger, 1996). No hash ever shows in a result.
+template <std::integral Part, std::size_t parts>
+SLUICE_FUNCTION std::uint64_t rough_hash_of(const std::array<Part, parts>& key) {
+  constexpr std::uint64_t step = 0xd1342543de82ef95;
+  std::uint64_t hash = 0;
+  std::uint64_t factor = 0x9e3779b97f4a7c15;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::uint64_t bits = static_cast<std::make_unsigned_t<Part>>(key[part]);
+    hash += (bits & 0xffffffff) * (factor *= step);
+    if constexpr (sizeof(Part) == 8) hash += (bits >> 32) * (factor *= step);
+  }
+  return hash;
+}
+
+/// The same, mixed so that all bits are of use and regular keys leave no pattern.
 template <std::integral Part, std::size_t parts>
 SLUICE_FUNCTION std::uint64_t hash_of(const std::array<Part, parts>& key) {
-  constexpr std::size_t parts_per_step = sizeof(Part) <= 4 ? 2 : 1;
-  std::uint64_t hash = 0;
-  for (std::size_t part = 0; part < parts; part += parts_per_step) {
-    std::uint64_t bits = static_cast<std::make_unsigned_t<Part>>(key[part]);
-    if (parts_per_step == 2 && part + 1 < parts) {
-      bits |= std::uint64_t{static_cast<std::make_unsigned_t<Part>>(key[part + 1])} << 32;
-    }
-    hash = (hash ^ bits) * 0xbf58476d1ce4e5b9;
-    // A product moves bits only upwards, and round coordinates differ only in their highest.
-    hash ^= hash >> 32;
-  }
-  return hash * 0x9e3779b97f4a7c15;
+  const std::uint64_t rough = rough_hash_of(key);
+  return (rough ^ rough >> 32) * 0xbf58476d1ce4e5b9;
 }
 
 /// The same as ==, without branches or a call of memcmp.

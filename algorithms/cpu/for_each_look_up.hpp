@@ -4,31 +4,32 @@
 
 namespace sluice::on_cpu {
 
-template <class Locate, class Worklet>
-void for_each_look_up(const Kernel& kernel, const RankedBits& items, const Locate& locate,
+/// In batches, because an atomic operation waits for every fetch that is under way.
+template <class Table, class Worklet>
+void for_each_look_up(const Kernel& kernel, const RankedBits& items, const Table& table,
                       const Worklet& worklet) {
   const Word* words = read(items.words);
   for_each_chunk({kernel.name, words_for(kernel.grain)}, items.words.size(), [&](Id begin, Id end) {
-    constexpr std::size_t lead = 32;
+    constexpr std::size_t batch_size = 128;
     struct Located {
       Id item;
-      decltype(locate(0)) place;
+      decltype(table.locate(0)) place;
     };
-    const Locate local_locate = locate;
+    const Table local_table = table;
     const Worklet local_worklet = worklet;
-    std::array<Located, lead> waiting;
-    std::size_t located = 0;
-    for (Id index = begin; index < end; ++index) {
-      for (const auto entry : SetBits(words[index], 0)) {
-        Located& oldest = waiting[located % lead];
-        if (located++ >= lead) local_worklet(oldest.item, oldest.place);
-        const Id item = index * word_bits + entry.bit;
-        oldest = {item, local_locate(item)};
-        __builtin_prefetch(oldest.place.address, 1);
+    std::array<Located, batch_size + word_bits> batch;
+    for (Id index = begin; index < end;) {
+      std::size_t size = 0;
+      for (; index < end && size < batch_size; ++index) {
+        for (const auto entry : SetBits(words[index], 0)) {
+          const Id item = index * word_bits + entry.bit;
+          batch[size] = {item, local_table.locate(item)};
+          __builtin_prefetch(batch[size++].place.address, 1);
+        }
       }
-    }
-    for (std::size_t next = located - std::min(located, lead); next < located; ++next) {
-      local_worklet(waiting[next % lead].item, waiting[next % lead].place);
+      for (std::size_t i = 0; i < size; ++i)
+        __builtin_prefetch(local_table.next_address(batch[i].place));
+      for (std::size_t i = 0; i < size; ++i) local_worklet(batch[i].item, batch[i].place);
     }
   });
 }

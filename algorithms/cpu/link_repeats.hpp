@@ -1,36 +1,45 @@
 #pragma once
 
-#include <vector>
+#include <algorithm>
 
 namespace sluice::on_cpu {
 
-/// Each chunk remembers the last item seen per hash, in a table that stays in the core's cache.
+/// Each chunk remembers the last key seen per hash, in a table that stays in the core's cache.
 template <class Index, class Key>
 BitField link_repeats(const Key& key, Array<Index>& links) {
-  constexpr Id most_slots = Id{1} << 16;
+  struct Entry {
+    decltype(key(0)) key;
+    Index item;
+  };
+  constexpr int most_slot_bits = 16;
   const Id size = links.size();
   BitField unlinked(words_for(size));
   Word* words = write(unlinked);
   Index* out = write(links);
   for_each_chunk({"link repeats", 512}, unlinked.size(), [=](Id begin, Id end) {
     const Key local_key = key;
-    const Id slots = std::min(most_slots, (end - begin) * word_bits);
-    std::vector<Index> recent(slots, static_cast<Index>(begin * word_bits));
-    std::array<Index*, word_bits> places;
+    const int slot_bits = std::min<int>(most_slot_bits, 3 + std::bit_width(Word(end - begin)));
+    const Id start = begin * word_bits;
+    Array<Entry> table(Id{1} << slot_bits);
+    const std::span<Entry> recent = table.host_for_writing();
+    std::ranges::fill(recent, Entry{local_key(start), static_cast<Index>(start)});
+    std::array<decltype(key(0)), word_bits> keys;
+    std::array<Entry*, word_bits> entries;
     for (Id index = begin; index < end; ++index) {
       const Id first = index * word_bits;
       const auto count = static_cast<int>(std::min<Id>(word_bits, size - first));
-      // With the addresses known early, the processor does not guess wrongly which ones coincide.
       for (int bit = 0; bit < count; ++bit) {
-        places[bit] = &recent[home_slot(hash_of(local_key(first + bit)), slots)];
+        keys[bit] = local_key(first + bit);
+        entries[bit] = &recent[rough_hash_of(keys[bit]) >> (64 - slot_bits)];
+        __builtin_prefetch(entries[bit]);
       }
       Word word = 0;
       for (int bit = 0; bit < count; ++bit) {
         const auto item = static_cast<Index>(first + bit);
-        const Index seen = *places[bit];
-        const Index is_repeat = same_key(local_key(seen), local_key(item));
-        const Index link = item + (-is_repeat & (seen - item));
-        *places[bit] = link;
+        Entry& entry = *entries[bit];
+        const Index is_repeat = same_key(entry.key, keys[bit]);
+        const Index link = item + (-is_repeat & (entry.item - item));
+        entry = {keys[bit], link};
         out[item] = link;
         word |= Word{link == item} << bit;
       }

@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(block_threads)
 #pragma unroll
   for (int step = 0; step < repeats_per_thread; ++step) {
     // A place past the end stands for the last item, and so never comes before it.
-    slots[step] = static_cast<int>(hash_of(keys[step]) >> (64 - slot_bits));
+    slots[step] = static_cast<int>(rough_hash_of(keys[step]) >> (64 - slot_bits));
     atomicMin(&earliest[slots[step]], step * block_threads + static_cast<int>(threadIdx.x));
   }
   __syncthreads();

@@ -50,6 +50,15 @@ struct WeldTable {
             (static_cast<Slot>(hash) & ~id_mask) | static_cast<Slot>(item)};
   }
 
+  /// The key that an insertion will probably be compared with.
+  const void* next_address(Place place) const {
+    if constexpr (requires { key.address(0); }) {
+      const Slot seen = atomic_load(*place.address);
+      return key.address(seen & id_mask & -Slot{(seen ^ place.entry) <= id_mask});
+    }
+    return slots;
+  }
+
   /// Returns the item that stood for the same key before, or -1. The lower of the two stays.
   SLUICE_FUNCTION Id insert(Id item, Place place) const {
     for (Slot* slot = place.address;; slot = slot + 1 == slots + size ? slots : slot + 1) {
@@ -73,15 +82,18 @@ void link_equal_keys(const Key& key, const RankedBits& candidates, Array<Index>&
   const int id_bits = std::bit_width(static_cast<std::uint64_t>(links.size()));
   const Table table{key, write(slots), slots.size(), static_cast<Slot>(bits_below(id_bits))};
   Index* out = write(links);
-  for_each_look_up(
-      "weld", candidates, [=] SLUICE_WORKLET(Id item) { return table.locate(item); },
-      [=] SLUICE_WORKLET(Id item, typename Table::Place place) {
-        const Id rival = table.insert(item, place);
-        if (rival >= 0) out[std::max(item, rival)] = static_cast<Index>(std::min(item, rival));
-      });
+  for_each_look_up("weld", candidates, table,
+                   [=] SLUICE_WORKLET(Id item, typename Table::Place place) {
+                     const Id rival = table.insert(item, place);
+                     if (rival >= 0)
+                       out[std::max(item, rival)] = static_cast<Index>(std::min(item, rival));
+                   });
 }
 
-/// Follows the candidates' links to their ends, and names every item's group in place of its link.
+}  // namespace detail
+
+/// Turns links into groups, in place. A candidate is linked to itself or to a lower candidate, and
+/// any other item to a candidate.
 template <class Index>
 Welded<Index> name_groups(const RankedBits& candidates, Array<Index> links, GroupName name) {
   Index* link = write(links);
@@ -119,10 +131,9 @@ Welded<Index> name_groups(const RankedBits& candidates, Array<Index> links, Grou
   return {std::move(links), lowest};
 }
 
-}  // namespace detail
-
 /// Groups the items in [0, count) that have equal keys, the same on every device and thread count.
 /// The worklet `key(i)` gives a std::array of integers, and is called several times per item.
+/// If it has a member `address(i)`, a CPU fetches that memory ahead of the call.
 /// Index is int32 or int64, and at least as wide as index_type_for(count).
 template <class Index, class Key>
 Welded<Index> weld(Id count, const Key& key, GroupName name = GroupName::lowest_id) {
@@ -130,7 +141,7 @@ Welded<Index> weld(Id count, const Key& key, GroupName name = GroupName::lowest_
   // In a mesh most repeats lie close together, and need not go through the large table.
   const RankedBits candidates = rank_bits(link_repeats(key, links));
   detail::link_equal_keys(key, candidates, links);
-  return detail::name_groups(candidates, std::move(links), name);
+  return name_groups(candidates, std::move(links), name);
 }
 
 }  // namespace sluice::SLUICE_DEVICE
