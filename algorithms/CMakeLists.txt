@@ -23,3 +23,7 @@ endif()
 foreach(device IN LISTS SLUICE_MODULE_DEVICES)
   add_subdirectory(${device})
 endforeach()
+
+# GCC turns a choice between floating-point numbers into vector code only if nothing may trap.
+set_source_files_properties(cpu/count_bins.cpp cpu/finite_extremes.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

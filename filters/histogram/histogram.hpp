@@ -10,11 +10,14 @@
 namespace sluice {
 
 struct HistogramOptions {
+  static constexpr Id most_bins = 10'000'000;
+
   /// Empty for the active scalars, or the only field.
   std::string field;
   Component component;
   Id bins = 10;
-  /// A missing bound is that of the finite values.
+  /// A missing bound is that of the finite values. A float32 value counts as inside a bound that
+  /// rounds to it.
   std::optional<Number> min;
   std::optional<Number> max;
 };
@@ -28,8 +31,11 @@ void check(const HistogramOptions& options);
 Table histogram(const Dataset& input, const HistogramOptions& options,
                 const Device& device = cpu());
 
-/// One histogram, with one range, of several blocks together.
+/// One histogram, with one range, of those blocks that have the field.
 Table histogram(std::span<const Dataset* const> blocks, const HistogramOptions& options,
                 const Device& device = cpu());
+
+/// The histogram of the column that `options.field` names.
+Table histogram(const Table& input, const HistogramOptions& options, const Device& device = cpu());
 
 }  // namespace sluice
