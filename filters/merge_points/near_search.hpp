@@ -1,0 +1,144 @@
+#pragma once
+
+// The rule "in order of id, a point joins the lowest survivor within the tolerance", out of order.
+//
+// A point survives exactly if every lower point near it has joined some other. It then offers its
+// id to all the higher points near it, which keep the lowest offer. What a point learns never
+// becomes untrue, so any schedule ends in the same place (Blelloch, Fineman and Shun, 2012). Only
+// survivors go through all their neighbours, and few survivors are near any one point.
+
+#include <sluice/algorithms/atomics.hpp>
+#include <sluice/filters/merge_points/cube_grid.hpp>
+
+#include <limits>
+
+namespace sluice::SLUICE_DEVICE {
+
+/// Whether two points are at most some distance apart, with no square overflowing or vanishing.
+class Nearness {
+ public:
+  explicit Nearness(double tolerance)
+      : scale_(std::ldexp(1.0, -std::clamp(std::ilogb(tolerance), -1000, 1000))),
+        reach_(std::min(tolerance * (1 + 0x1p-40), DBL_MAX)) {
+    const double scaled = tolerance * scale_;
+    // The greatest square whose root is within the tolerance.
+    most_squared_ = scaled * scaled;
+    while (std::sqrt(std::nextafter(most_squared_, HUGE_VAL)) <= scaled) {
+      most_squared_ = std::nextafter(most_squared_, HUGE_VAL);
+    }
+  }
+
+  SLUICE_FUNCTION bool operator()(const Vector& a, const Vector& b) const {
+    const Vector apart = (a - b) * scale_;
+    return dot(apart, apart) <= most_squared_;
+  }
+
+  /// The tolerance, and a little more for rounding.
+  SLUICE_FUNCTION double reach() const { return reach_; }
+
+ private:
+  double scale_;
+  double reach_;
+  double most_squared_;
+};
+
+template <class Real, class Index>
+struct BinnedPoint {
+  static constexpr Index undecided = std::numeric_limits<Index>::max();
+
+  std::array<Real, 3> xyz;
+  Index id;
+  /// The lowest survivor found so far within the tolerance, which for a survivor is itself.
+  Index owner;
+
+  SLUICE_FUNCTION Vector position() const { return {xyz[0], xyz[1], xyz[2]}; }
+};
+
+/// The places of a bucket's points, which ascend by id.
+template <class Index>
+struct alignas(2 * sizeof(Index)) Bucket {
+  Index begin;
+  Index end;
+};
+
+template <class Real, class Index>
+struct NearSearch {
+  using Point = BinnedPoint<Real, Index>;
+
+  /// More neighbours than one thread of a GPU should go through.
+  static constexpr Id crowd = 1024;
+
+  Point* points;
+  const Bucket<Index>* buckets;
+  Id block_places;
+  CubeGrid grid;
+  Nearness is_near;
+
+  SLUICE_FUNCTION bool is_undecided(Id place) const {
+    return atomic_load(points[place].owner) == Point::undecided;
+  }
+
+  SLUICE_FUNCTION const Bucket<Index>& bucket_of(const CubeGrid::Cube& cube) const {
+    return buckets[CubeGrid::bucket_of(cube, block_places)];
+  }
+
+  /// Makes an undecided point a survivor, unless it has to wait or is in a crowd.
+  SLUICE_FUNCTION void try_to_survive(Id place) const {
+    if (!is_undecided(place)) return;
+    const Vector at = points[place].position();
+    const Index id = points[place].id;
+    // What comes just before it is most likely to hold it up, and is at hand.
+    if (place > 0 && holds_up(points[place - 1], id, at)) return;
+    const CubeGrid::Box box = grid.around(at, is_near.reach());
+    Id neighbours = 0;
+    const bool is_free = all_buckets(box, [&](Bucket<Index> bucket) {
+      neighbours += bucket.end - bucket.begin;
+      if (neighbours > crowd) return false;
+      for (Id other = bucket.begin; other < bucket.end && points[other].id < id; ++other) {
+        if (holds_up(points[other], id, at)) return false;
+      }
+      return true;
+    });
+    if (is_free) survive(place, box, [](Index& owner, Index offer) { atomic_min(owner, offer); });
+  }
+
+  /// The same for a lone thread that has settled all lower points.
+  SLUICE_FUNCTION void settle_in_order(Id place) const {
+    if (!is_undecided(place)) return;
+    survive(place, grid.around(points[place].position(), is_near.reach()),
+            [](Index& owner, Index offer) { owner = offer < owner ? offer : owner; });
+  }
+
+ private:
+  SLUICE_FUNCTION bool holds_up(Point& other, Index id, const Vector& at) const {
+    return other.id < id && is_near(other.position(), at) && atomic_load(other.owner) >= other.id;
+  }
+
+  template <class Offer>
+  SLUICE_FUNCTION void survive(Id place, const CubeGrid::Box& box, Offer offer) const {
+    const Vector at = points[place].position();
+    const Index id = points[place].id;
+    atomic_store(points[place].owner, id);
+    all_buckets(box, [&](Bucket<Index> bucket) {
+      for (Id other = bucket.end - 1; other >= bucket.begin && points[other].id > id; --other) {
+        if (is_near(points[other].position(), at)) offer(points[other].owner, id);
+      }
+      return true;
+    });
+  }
+
+  /// Stops at the first bucket for which `visit` gives false.
+  template <class Visit>
+  SLUICE_FUNCTION bool all_buckets(const CubeGrid::Box& box, Visit visit) const {
+    for (Id k = box.low[2]; k <= box.high[2]; ++k) {
+      for (Id j = box.low[1]; j <= box.high[1]; ++j) {
+        for (Id i = box.low[0]; i <= box.high[0]; ++i) {
+          if (!visit(bucket_of({i, j, k}))) return false;
+        }
+      }
+    }
+    return true;
+  }
+};
+
+}  // namespace sluice::SLUICE_DEVICE
