@@ -7,8 +7,9 @@ namespace sluice::on_cpu {
 /// Each chunk remembers the last key seen per hash, in a table that stays in the core's cache.
 template <class Index, class Key>
 BitField link_repeats(const Key& key, Array<Index>& links) {
+  using Parts = decltype(key(0));
   struct Entry {
-    decltype(key(0)) key;
+    Parts parts;
     Index item;
   };
   constexpr int most_slot_bits = 16;
@@ -23,7 +24,7 @@ BitField link_repeats(const Key& key, Array<Index>& links) {
     Array<Entry> table(Id{1} << slot_bits);
     const std::span<Entry> recent = table.host_for_writing();
     std::ranges::fill(recent, Entry{local_key(start), static_cast<Index>(start)});
-    std::array<decltype(key(0)), word_bits> keys;
+    std::array<Parts, word_bits> keys;
     std::array<Entry*, word_bits> entries;
     for (Id index = begin; index < end; ++index) {
       const Id first = index * word_bits;
@@ -37,7 +38,7 @@ BitField link_repeats(const Key& key, Array<Index>& links) {
       for (int bit = 0; bit < count; ++bit) {
         const auto item = static_cast<Index>(first + bit);
         Entry& entry = *entries[bit];
-        const Index is_repeat = same_key(entry.key, keys[bit]);
+        const Index is_repeat = same_key(entry.parts, keys[bit]);
         const Index link = item + (-is_repeat & (entry.item - item));
         entry = {keys[bit], link};
         out[item] = link;
