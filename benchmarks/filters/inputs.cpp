@@ -13,14 +13,6 @@ namespace {
 
 using Ids = std::vector<std::int32_t>;
 
-Input changed(const Input& input, const std::string& how, std::function<void(Dataset&)> change) {
-  return {input.name + ", " + how, [make = input.make, change = std::move(change)] {
-            Dataset dataset = make();
-            change(dataset);
-            return dataset;
-          }};
-}
-
 Array<float> wavy_points(const Extent& extent) {
   Array<float> points(3 * extent.point_count());
   float* out = points.write(cpu());
@@ -76,6 +68,14 @@ Mesh tile(const Dataset& image, Id side, const std::vector<std::vector<CellPatte
 }
 
 }  // namespace
+
+Input changed(const Input& input, const std::string& how, std::function<void(Dataset&)> change) {
+  return {input.name + ", " + how, [make = input.make, change = std::move(change)] {
+            Dataset dataset = make();
+            change(dataset);
+            return dataset;
+          }};
+}
 
 Input generated(const GenerateOptions& options) {
   return {fmt::format("{} {} {} {}", static_cast<int>(options.kind), options.size, options.periods,

@@ -6,6 +6,9 @@
 
 namespace sluice::bench {
 
+/// `how` names the change.
+Input changed(const Input& input, const std::string& how, std::function<void(Dataset&)> change);
+
 Input generated(const GenerateOptions& options);
 Input gyroid(Id size, double periods, GeneratedCells cells = GeneratedCells::image);
 Input tets(Id size, double periods);
