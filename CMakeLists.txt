@@ -17,6 +17,7 @@ add_subdirectory(data)
 add_subdirectory(dataflow)
 add_subdirectory(filters)
 add_subdirectory(io)
+add_subdirectory(cli)
 
 if(SLUICE_BUILD_TESTS)
   enable_testing()

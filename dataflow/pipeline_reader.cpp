@@ -25,29 +25,31 @@ int line_of(const toml::key& key) {
   return static_cast<int>(key.source().begin.line);
 }
 
+/// The length of the string or comment that `text` begins with.
+std::size_t length_of_literal(std::string_view text) {
+  const char quote = text.front();
+  if (quote == '#') return std::min(text.find('\n'), text.size());
+  const std::string mark(text.starts_with(std::string(3, quote)) ? 3 : 1, quote);
+  std::size_t end = mark.size();
+  while (end < text.size() && !text.substr(end).starts_with(mark)) {
+    end += quote == '"' && text[end] == '\\' ? 2 : 1;
+  }
+  // A long string may have quotes of its own just before those that close it.
+  return std::min(mark.size() == 1 ? end + 1 : text.find_first_not_of(quote, end), text.size());
+}
+
 /// toml++ limits the nesting of values but not that of dotted keys, through which it recurses.
 void refuse_deep_keys(std::string_view text, const fs::path& path) {
-  int line = 1;
   int dots = 0;
-  char quote = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
+  for (std::size_t i = 0; i < text.size();) {
     const char letter = text[i];
-    if (letter == '\n') {
-      ++line;
-      dots = quote = 0;
-    } else if (quote != 0) {
-      if (letter == '\\' && quote == '"' && text.substr(i + 1, 1) != "\n") ++i;
-      if (letter == quote) quote = 0;
-    } else if (letter == '"' || letter == '\'') {
-      quote = letter;
-    } else if (letter == '#') {
-      quote = '\n';
-    } else if (letter == ',' || letter == '=') {
-      dots = 0;
-    } else if (letter == '.' && ++dots == most_key_parts) {
-      throw UsageError(
-          fmt::format("{}:{}: a key has more than {} parts", path.string(), line, most_key_parts));
+    if (letter == ',' || letter == '=' || letter == '\n') dots = 0;
+    if (letter == '.' && ++dots == most_key_parts) {
+      throw UsageError(fmt::format("{}:{}: a key has more than {} parts", path.string(),
+                                   1 + std::ranges::count(text.substr(0, i), '\n'),
+                                   most_key_parts));
     }
+    i += letter == '"' || letter == '\'' || letter == '#' ? length_of_literal(text.substr(i)) : 1;
   }
 }
 

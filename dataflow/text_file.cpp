@@ -27,7 +27,11 @@ bool is_stream(const fs::path& path) {
 }
 
 bool write_all(const fs::path& path, const char* mode, std::string_view text) {
-  std::FILE* file = std::fopen(path.c_str(), mode);
+  // Opened anew, a file that a stream is redirected to would be written at a position of its own.
+  const int stream = path == "/dev/stdout"   ? STDOUT_FILENO
+                     : path == "/dev/stderr" ? STDERR_FILENO
+                                             : -1;
+  std::FILE* file = stream < 0 ? std::fopen(path.c_str(), mode) : fdopen(dup(stream), "wb");
   if (file == nullptr) return false;
   const bool is_written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
   return std::fclose(file) == 0 && is_written;

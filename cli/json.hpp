@@ -1,0 +1,15 @@
+#pragma once
+
+#include <sluice/dataflow/plan.hpp>
+#include <sluice/dataflow/run.hpp>
+
+#include "contents.hpp"
+
+// What the program writes for other programs to read. It keeps nlohmann_json in one file.
+
+namespace sluice::cli {
+
+std::string to_json(const Contents& contents);
+std::string to_json(const Report& report, const Plan& plan);
+
+}  // namespace sluice::cli

@@ -1,0 +1,70 @@
+#include <sluice/algorithms/cpu/threads.hpp>
+#include <sluice/dataflow/node_error.hpp>
+#include <sluice/dataflow/run_settings.hpp>
+
+#include "command_line.hpp"
+#include "console.hpp"
+#include "foreground.hpp"
+#include "job.hpp"
+#include "option_parser.hpp"
+#include "reference.hpp"
+#include "text.hpp"
+
+namespace sluice::cli {
+namespace {
+
+constexpr int failed = 1;
+constexpr int wrong_usage = 2;
+
+int carry_out(const Invocation& invocation) {
+  if (invocation.command == Command::devices) {
+    run_with_threads(to_run_options(invocation.run).threads, [] { print(describe_devices()); });
+  } else if (invocation.command != Command::filters) {
+    return run_job(invocation);
+  } else if (invocation.markdown) {
+    print(markdown_reference());
+  } else if (invocation.operand.empty()) {
+    print(list_filters(node_type_names()));
+  } else {
+    print(describe_filter(invocation.operand));
+  }
+  return 0;
+}
+
+int answer(const std::vector<std::string>& words) {
+  try {
+    return carry_out(parse_command_line(words));
+  } catch (const TextRequested& request) {
+    print(request.text);
+    return 0;
+  }
+}
+
+int run_program(const std::vector<std::string>& words) {
+  Console console(false);
+  const auto fail = [&](std::string_view message, int status) {
+    console.remark(message);
+    return status;
+  };
+  try {
+    for (const std::string& problem : load_plugins()) console.remark(problem);
+    return answer(words);
+  } catch (const Interrupted& interrupted) {
+    return fail("interrupted", interrupted.exit_status());
+  } catch (const NodeError& error) {
+    return fail(error.what(), error.is_usage() ? wrong_usage : failed);
+  } catch (const UsageError& error) {
+    return fail(error.what(), wrong_usage);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", failed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), failed);
+  }
+}
+
+}  // namespace
+}  // namespace sluice::cli
+
+int main(int argc, char** argv) {
+  return sluice::cli::run_program({argv + 1, argv + argc});
+}
