@@ -1,0 +1,6 @@
+sluice_add_tests(dataflow sluice_dataflow fmt::fmt)
+target_sources(dataflow_tests PRIVATE stand_ins.cpp)
+target_compile_options(dataflow_tests PRIVATE -O0)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  target_sources(dataflow_tests PRIVATE plain_threads.cpp)
+endif()
