@@ -4,6 +4,15 @@
 
 namespace sluice::on_cpu {
 
+inline void prefetch_for_writing(const void* address) {
+#ifdef __x86_64__
+  // The baseline leaves this instruction out, but processors that lack it pass over it.
+  asm volatile("prefetchw (%0)" : : "r"(address));
+#else
+  __builtin_prefetch(address, 1);
+#endif
+}
+
 /// In batches, because an atomic operation waits for every fetch that is under way.
 template <class Table, class Worklet>
 void for_each_look_up(const Kernel& kernel, const RankedBits& items, const Table& table,
@@ -24,7 +33,7 @@ void for_each_look_up(const Kernel& kernel, const RankedBits& items, const Table
         for (const auto entry : SetBits(words[index], 0)) {
           const Id item = index * word_bits + entry.bit;
           batch[size] = {item, local_table.locate(item)};
-          __builtin_prefetch(batch[size++].place.address, 1);
+          prefetch_for_writing(batch[size++].place.address);
         }
       }
       for (std::size_t i = 0; i < size; ++i)

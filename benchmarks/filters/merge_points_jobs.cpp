@@ -109,7 +109,7 @@ std::vector<Job> jobs() {
       job("merge points, tolerance, small", medium, merge_points, within(1e-3), {3}),
       job("merge points, tolerance, a cell", medium, merge_points, within(1), {3}),
       job("merge points, tolerance, ten cells", medium, merge_points, within(10), {3}),
-      job("merge points, tolerance, the mesh", soup(32, 2), merge_points, within(60), {3}),
+      job("merge points, tolerance, the mesh", soup(16, 1), merge_points, within(30), {3}),
       job("merge points, tolerance, sparse cloud", cloud, merge_points, within(0.1), {3}),
       job("merge points, tolerance, dense cloud", cloud, merge_points, within(1), {3}),
       job("merge points, tolerance, chain", with_points(vertices(2'000'000), "chain", line_up),

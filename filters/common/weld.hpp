@@ -98,36 +98,27 @@ template <class Index>
 Welded<Index> name_groups(const RankedBits& candidates, Array<Index> links, GroupName name) {
   Index* link = write(links);
   const RankedBits lowest = rank_bits(pack_bits(
-      "follow links", links.size(),
-      [=] SLUICE_WORKLET(Id item) {
-        // Another thread may shorten the path meanwhile, but not change where it ends.
-        Index end = atomic_load(link[item]);
-        if (end == item) return true;
-        for (Index next = 0; (next = atomic_load(link[end])) != end;) end = next;
-        atomic_store(link[item], end);
-        return false;
-      },
+      "find lowest", links.size(), [=] SLUICE_WORKLET(Id item) { return link[item] == item; },
       candidates.words));
 
-  if (name == GroupName::rank) {
-    const RankedBits::View ranks = read(lowest);
-    for_each_set_bit("rank groups", candidates, [=] SLUICE_WORKLET(Id word, SetBits bits) {
-      for (const auto entry : bits) {
-        Index& group = link[word * word_bits + entry.bit];
-        group = static_cast<Index>(ranks.rank(group));
-      }
-    });
-  }
+  // A name is stored as its complement, so that a thread that follows links knows it for one.
+  const RankedBits::View ends = read(lowest);
+  for_each_set_bit("name candidates", candidates, [=] SLUICE_WORKLET(Id word, SetBits bits) {
+    for (const auto entry : bits) {
+      Index& own = link[word * word_bits + entry.bit];
+      Index next = own;
+      while (next >= 0 && !ends.test(next)) next = atomic_load(link[next]);
+      if (next >= 0) next = static_cast<Index>(~(name == GroupName::rank ? ends.rank(next) : next));
+      atomic_store(own, next);
+    }
+  });
 
-  if (candidates.count() < links.size()) {
-    const Word* is_named = read(candidates.words);
-    // A candidate gets its own value again, which costs less than a branch.
-    for_each({"name groups", 4 * Kernel::default_grain}, links.size(), [=] SLUICE_WORKLET(Id item) {
-      const Id linked = link[item];
-      const Id source = linked + (-Id{test_bit(is_named, item)} & (item - linked));
-      atomic_store(link[item], atomic_load(link[source]));
-    });
-  }
+  // A candidate's name may be read before or after it is put right.
+  for_each({"name groups", 4 * Kernel::default_grain}, links.size(), [=] SLUICE_WORKLET(Id item) {
+    const Id own = link[item];
+    const Index named = atomic_load(link[own + (own >> 63 & (item - own))]);
+    atomic_store(link[item], named < 0 ? ~named : named);
+  });
   return {std::move(links), lowest};
 }
 

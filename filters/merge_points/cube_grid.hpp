@@ -49,16 +49,20 @@ class CubeGrid {
  private:
   /// Never falls as x rises.
   SLUICE_FUNCTION Id layer_of(double x) const {
-    x = x > DBL_MAX ? DBL_MAX : x < -DBL_MAX ? -DBL_MAX : x;
-    const double distance = x < 0 ? -x : x;
-    if (distance > coarse_from_) [[unlikely]] {
-      // Out here doubles lie further apart than cubes, and each gets a layer.
-      const Id layer =
-          (Id{1} << 52) + 2 + (std::bit_cast<Id>(distance) - std::bit_cast<Id>(coarse_from_));
-      return x < 0 ? -layer : layer;
-    }
+    if (std::abs(x) > coarse_from_) [[unlikely]]
+      return far_layer_of(x);
+    return near_layer_of(x);
+  }
+
+  SLUICE_FUNCTION Id near_layer_of(double x) const {
     // The shift keeps round coordinates, such as a plane at z = 0, off the cubes' faces.
     return static_cast<Id>(std::floor(x * cubes_per_unit_ + 0.381966));
+  }
+
+  /// Where doubles lie further apart than cubes, each gets the next layer.
+  SLUICE_FUNCTION Id far_layer_of(double x) const {
+    const Id steps = std::bit_cast<Id>(std::abs(x)) - std::bit_cast<Id>(coarse_from_);
+    return x < 0 ? near_layer_of(-coarse_from_) - steps : near_layer_of(coarse_from_) + steps;
   }
 
   double cubes_per_unit_;

@@ -65,8 +65,8 @@ template <class Real, class Index>
 struct NearSearch {
   using Point = BinnedPoint<Real, Index>;
 
-  /// More neighbours than one thread of a GPU should go through.
-  static constexpr Id crowd = 1024;
+  /// More neighbours than every point can afford to go through.
+  static constexpr Id crowd = 256;
 
   Point* points;
   const Bucket<Index>* buckets;
@@ -88,48 +88,59 @@ struct NearSearch {
     const Vector at = points[place].position();
     const Index id = points[place].id;
     // What comes just before it is most likely to hold it up, and is at hand.
-    if (place > 0 && holds_up(points[place - 1], id, at)) return;
-    const CubeGrid::Box box = grid.around(at, is_near.reach());
-    Id neighbours = 0;
-    const bool is_free = all_buckets(box, [&](Bucket<Index> bucket) {
-      neighbours += bucket.end - bucket.begin;
-      if (neighbours > crowd) return false;
-      for (Id other = bucket.begin; other < bucket.end && points[other].id < id; ++other) {
-        if (holds_up(points[other], id, at)) return false;
+    if (place > 0 && holds_up(points[place - 1], id) && is_near(points[place - 1].position(), at)) {
+      return;
+    }
+
+    // Which points are near is too hard to predict to be worth a branch.
+    std::array<Index, crowd> near;
+    int count = 0;
+    Id room = crowd;
+    const bool has_room = all_buckets(at, [&](Bucket<Index> bucket) {
+      room -= bucket.end - bucket.begin;
+      if (room < 0) return false;
+      for (Index other = bucket.begin; other < bucket.end; ++other) {
+        near[count] = other;
+        count += static_cast<int>(is_near(points[other].position(), at));
       }
       return true;
     });
-    if (is_free) survive(place, box, [](Index& owner, Index offer) { atomic_min(owner, offer); });
+    if (!has_room) return;
+
+    bool waits = false;
+    for (int i = 0; i < count; ++i) waits |= holds_up(points[near[i]], id);
+    if (waits) return;
+    atomic_store(points[place].owner, id);
+    for (int i = 0; i < count; ++i) {
+      if (points[near[i]].id > id) atomic_min(points[near[i]].owner, id);
+    }
   }
 
   /// The same for a lone thread that has settled all lower points.
   SLUICE_FUNCTION void settle_in_order(Id place) const {
     if (!is_undecided(place)) return;
-    survive(place, grid.around(points[place].position(), is_near.reach()),
-            [](Index& owner, Index offer) { owner = offer < owner ? offer : owner; });
-  }
-
- private:
-  SLUICE_FUNCTION bool holds_up(Point& other, Index id, const Vector& at) const {
-    return other.id < id && is_near(other.position(), at) && atomic_load(other.owner) >= other.id;
-  }
-
-  template <class Offer>
-  SLUICE_FUNCTION void survive(Id place, const CubeGrid::Box& box, Offer offer) const {
     const Vector at = points[place].position();
     const Index id = points[place].id;
-    atomic_store(points[place].owner, id);
-    all_buckets(box, [&](Bucket<Index> bucket) {
-      for (Id other = bucket.end - 1; other >= bucket.begin && points[other].id > id; --other) {
-        if (is_near(points[other].position(), at)) offer(points[other].owner, id);
+    all_buckets(at, [&](Bucket<Index> bucket) {
+      for (Id other = bucket.end - 1; other >= bucket.begin && points[other].id >= id; --other) {
+        const Index offer = is_near(points[other].position(), at) ? id : Point::undecided;
+        points[other].owner = std::min(points[other].owner, offer);
       }
       return true;
     });
   }
 
-  /// Stops at the first bucket for which `visit` gives false.
+ private:
+  /// Whether a point near the one with that id may yet take it.
+  SLUICE_FUNCTION static bool holds_up(Point& other, Index id) {
+    return (static_cast<int>(other.id < id) &
+            static_cast<int>(atomic_load(other.owner) >= other.id)) != 0;
+  }
+
+  /// The buckets that may hold points near `at`, until `visit` gives false.
   template <class Visit>
-  SLUICE_FUNCTION bool all_buckets(const CubeGrid::Box& box, Visit visit) const {
+  SLUICE_FUNCTION bool all_buckets(const Vector& at, Visit visit) const {
+    const CubeGrid::Box box = grid.around(at, is_near.reach());
     for (Id k = box.low[2]; k <= box.high[2]; ++k) {
       for (Id j = box.low[1]; j <= box.high[1]; ++j) {
         for (Id i = box.low[0]; i <= box.high[0]; ++i) {
