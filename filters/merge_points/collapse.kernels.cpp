@@ -172,6 +172,9 @@ CollapsedCells collapse_renumbered(const Cells& cells) {
 }  // namespace
 
 CollapsedCells collapse(const Cells& cells, const AnyArray& old_to_new) {
+  if (cells.is_uniform() && cells.uniform_type == CellType::vertex) {
+    return {renumbered(cells, old_to_new)};
+  }
   return with_index_type(cells.index_type(), [&]<class Index>() {
     if (!cells.is_uniform() || cells.uniform_type != CellType::triangle) {
       return collapse_renumbered<Index>(renumbered(cells, old_to_new));

@@ -6,7 +6,7 @@
 namespace sluice {
 namespace {
 
-/// How many points share a point's cube, on average. It follows from how many pairs of the sample
+/// How many points a point's cube holds, on average. It follows from how many pairs of the sample
 /// do, as with birthdays.
 double company(const AnyArray& sample, Id points, double side) {
   const CubeGrid grid(side);
@@ -25,14 +25,14 @@ double company(const AnyArray& sample, Id points, double side) {
     tallies[slot].hash = hash;
     pairs += tallies[slot].count++;
   }
-  return 1 + 2 * static_cast<double>(pairs) * static_cast<double>(points) /
-                 static_cast<double>(std::max<Id>(size * size, 1));
+  return 2 * static_cast<double>(pairs) * static_cast<double>(points) /
+         static_cast<double>(std::max<Id>(size * size, 1));
 }
 
 }  // namespace
 
 Id sample_size(Id points) {
-  return std::min(points, static_cast<Id>(4 * std::sqrt(points)));
+  return std::min(points, static_cast<Id>(6 * std::sqrt(points)));
 }
 
 double best_cube_side(const AnyArray& sample, Id points, double tolerance) {

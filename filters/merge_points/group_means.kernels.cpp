@@ -1,4 +1,5 @@
-#include <sluice/algorithms/sort.hpp>
+#include <sluice/algorithms/inputs.hpp>
+#include <sluice/algorithms/sort_into_buckets.hpp>
 #include <sluice/filters/common/selection.hpp>
 #include <sluice/filters/merge_points/point_groups.hpp>
 
@@ -7,39 +8,9 @@
 namespace sluice::SLUICE_DEVICE {
 namespace {
 
-/// The points group after group, each in order of id, which fixes the order of every sum.
+/// The points of each group in order of id, which fixes the order of every sum.
 template <class Index>
-struct Members {
-  Array<Index> points;
-  Array<Index> groups;
-  /// Where each group begins, and where the last ends.
-  Array<Id> firsts;
-};
-
-template <class Index>
-Members<Index> list_members(const PointGroups& grouping) {
-  const Id count = grouping.old_to_new.size();
-  Members<Index> members{Array<Index>(count), Array<Index>(count),
-                         Array<Id>(grouping.survivors.count() + 1)};
-  const Index* old_to_new = read(grouping.old_to_new.as<Index>());
-  Index* points = write(members.points);
-  Index* groups = write(members.groups);
-  for_each("list members", count, [=] SLUICE_WORKLET(Id point) {
-    points[point] = static_cast<Index>(point);
-    groups[point] = old_to_new[point];
-  });
-  sort_by_key(members.groups, members.points);
-
-  groups = write(members.groups);
-  Id* firsts = write(members.firsts);
-  for_each("bound groups", count, [=] SLUICE_WORKLET(Id place) {
-    if (place == 0) firsts[0] = 0;
-    if (place + 1 == count || groups[place + 1] != groups[place]) {
-      firsts[groups[place] + 1] = place + 1;
-    }
-  });
-  return members;
-}
+using Members = Buckets<Index, Index>;
 
 /// Sums differences from the survivor's value, so that the mean of equal values is that value.
 template <class Real, class Index>
@@ -47,7 +18,7 @@ struct GroupSums {
   const Real* values;
   int components;
   const Index* points;
-  const Id* firsts;
+  const Index* firsts;
 
   SLUICE_FUNCTION Real value(Id place, int component) const {
     return values[Id{points[place]} * components + component];
@@ -66,22 +37,24 @@ struct GroupSums {
 };
 
 template <class Real, class Index>
-AnyArray means_of(const Field& field, const Members<Index>& members) {
+AnyArray means_of(const Field& field, const Members<Index>& members,
+                  const Array<Index>& old_to_new) {
   // A large group is summed in pieces, so that it is not left to one thread.
   constexpr Id piece = 1024;
   const int components = field.components;
-  const GroupSums<Real, Index> sums{read(field.values.as<Real>()), components, read(members.points),
+  const GroupSums<Real, Index> sums{read(field.values.as<Real>()), components, read(members.items),
                                     read(members.firsts)};
-  const Index* groups = read(members.groups);
-  const Id pieces = members.points.size() / piece;
+  const Index* groups = read(old_to_new);
+  const Id pieces = members.items.size() / piece;
   Array<double> piece_sums(pieces * components);
   double* of_piece = write(piece_sums);
   for_each({"sum pieces", 16}, pieces, [=] SLUICE_WORKLET(Id index) {
     const Id begin = index * piece;
-    if (groups[begin] != groups[begin + piece - 1]) return;
+    const Id group = groups[sums.points[begin]];
+    if (sums.firsts[group + 1] < begin + piece) return;
     for (int component = 0; component < components; ++component) {
       of_piece[index * components + component] =
-          sums.sum(begin, begin + piece, component, sums.base(groups[begin], component));
+          sums.sum(begin, begin + piece, component, sums.base(group, component));
     }
   });
 
@@ -113,12 +86,15 @@ AnyArray means_of(const Field& field, const Members<Index>& members) {
 
 template <class Index>
 Fields averaged(Fields fields, const PointGroups& groups) {
-  const Members<Index> members = list_members<Index>(groups);
+  const Array<Index> old_to_new = groups.old_to_new.as<Index>();
+  const Members<Index> members =
+      sort_into_buckets<Index>(old_to_new, groups.survivors.count(), ConvertTo<Index>{});
   for (Field& field : fields) {
     const ValueType type = field.values.type();
     field.values =
         is_floating(type)
-            ? with_real_type(type, [&]<class Real>() { return means_of<Real>(field, members); })
+            ? with_real_type(
+                  type, [&]<class Real>() { return means_of<Real>(field, members, old_to_new); })
             : compact(field.values, field.components, {groups.survivors});
   }
   return fields;

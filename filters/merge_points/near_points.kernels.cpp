@@ -1,5 +1,5 @@
 #include <sluice/algorithms/monitor.hpp>
-#include <sluice/algorithms/sort.hpp>
+#include <sluice/algorithms/sort_into_buckets.hpp>
 #include <sluice/filters/common/selection.hpp>
 #include <sluice/filters/common/weld.hpp>
 #include <sluice/filters/merge_points/cube_size.hpp>
@@ -10,15 +10,15 @@
 namespace sluice::SLUICE_DEVICE {
 namespace {
 
-/// The coordinates of one random point from each of many equal runs of `ids`.
+/// The coordinates of some of the points in `ids`, each picked at random from them all.
 template <class Index>
 AnyArray sample_of(const AnyArray& points, const Array<Index>& ids) {
   Array<Id> picks(sample_size(ids.size()));
-  const Id run = ids.size() / picks.size();
+  const Id count = ids.size();
   const Index* in = read(ids);
   Id* out = write(picks);
   for_each("sample points", picks.size(), [=] SLUICE_WORKLET(Id pick) {
-    out[pick] = in[pick * run + home_slot(hash_of(std::array{pick}), run)];
+    out[pick] = in[home_slot(hash_of(std::array{hash_of(std::array{pick})}), count)];
   });
   return gather_tuples(points, 3, picks);
 }
@@ -27,22 +27,23 @@ AnyArray sample_of(const AnyArray& points, const Array<Index>& ids) {
 template <class Real, class Index>
 struct PointBins {
   Array<BinnedPoint<Real, Index>> points;
-  Array<Bucket<Index>> buckets;
+  Array<Index> firsts;
   Id block_places;
   CubeGrid grid;
   Nearness is_near;
 
   NearSearch<Real, Index> write(const Device& device) {
-    return {points.write(device), buckets.read(device), block_places, grid, is_near};
+    return {points.write(device), firsts.read(device), block_places, grid, is_near};
   }
 };
 
 template <class Real, class Index>
-PointBins<Real, Index> bin_points(const Array<Real>& points, Array<Index> ids, double tolerance) {
+PointBins<Real, Index> bin_points(const Array<Real>& points, const Array<Index>& ids,
+                                  double tolerance) {
   using Point = BinnedPoint<Real, Index>;
   const Id count = ids.size();
   const CubeGrid grid(best_cube_side(sample_of(points, ids), count, tolerance));
-  const Id block_places = std::min<Id>(count, Point::undecided - CubeGrid::bucket_count(0));
+  const Id block_places = std::min<Id>(count, Point::undecided - CubeGrid::bucket_count(1));
   const Real* coordinates = read(points);
 
   Array<Index> keys(count);
@@ -53,27 +54,12 @@ PointBins<Real, Index> bin_points(const Array<Real>& points, Array<Index> ids, d
     key[i] = static_cast<Index>(
         CubeGrid::bucket_of(grid.cube_of({xyz[0], xyz[1], xyz[2]}), block_places));
   });
-  sort_by_key(keys, ids);
-
-  PointBins<Real, Index> bins{Array<Point>(count),
-                              filled(CubeGrid::bucket_count(block_places), Bucket<Index>{}),
-                              block_places, grid, Nearness(tolerance)};
-  id = read(ids);
-  key = write(keys);
-  Point* binned = write(bins.points);
-  Bucket<Index>* buckets = write(bins.buckets);
-  for_each("bin points", count, [=] SLUICE_WORKLET(Id place) {
-    const Real* xyz = coordinates + 3 * Id{id[place]};
-    binned[place] = {{xyz[0], xyz[1], xyz[2]}, id[place], Point::undecided};
-  });
-  for_each("bound buckets", count, [=] SLUICE_WORKLET(Id place) {
-    Bucket<Index>& bucket = buckets[key[place]];
-    if (place == 0 || key[place - 1] != key[place]) bucket.begin = static_cast<Index>(place);
-    if (place + 1 == count || key[place + 1] != key[place]) {
-      bucket.end = static_cast<Index>(place + 1);
-    }
-  });
-  return bins;
+  const auto [binned, firsts] = sort_into_buckets<Point>(
+      keys, CubeGrid::bucket_count(block_places), [=] SLUICE_WORKLET(Id i) {
+        const Real* xyz = coordinates + 3 * Id{id[i]};
+        return Point{{xyz[0], xyz[1], xyz[2]}, id[i], Point::undecided};
+      });
+  return {binned, firsts, block_places, grid, Nearness(tolerance)};
 }
 
 /// Lets all undecided points try at once, again and again while that pays. Returns those left.
@@ -99,17 +85,26 @@ RankedBits settle_in_rounds(PointBins<Real, Index>& bins) {
   return waiting;
 }
 
+/// The places of some points, in order of their ids.
+template <class Real, class Index>
+Array<Index> places_by_id(const PointBins<Real, Index>& bins, const RankedBits& some, Id id_count) {
+  Array<Index> of_ids = filled<Index>(id_count, -1);
+  const BinnedPoint<Real, Index>* binned = read(bins.points);
+  Index* of_id = write(of_ids);
+  for_each_set_bit("order by id", some, [=] SLUICE_WORKLET(Id word, SetBits bits) {
+    for (const auto entry : bits) {
+      const Id place = word * word_bits + entry.bit;
+      of_id[binned[place].id] = static_cast<Index>(place);
+    }
+  });
+  const BitField listed =
+      pack_bits("listed ids", id_count, [=] SLUICE_WORKLET(Id id) { return of_id[id] >= 0; });
+  return compact(of_ids, 1, {rank_bits(listed)}).template as<Index>();
+}
+
 /// Long chains and crowds are quickest on one thread of the host, whatever the device.
 template <class Real, class Index>
-void settle_in_order(PointBins<Real, Index>& bins, const RankedBits& waiting) {
-  Array<Index> places = list_set_bits<Index>(waiting);
-  Array<Index> ids(places.size());
-  const BinnedPoint<Real, Index>* binned = read(bins.points);
-  const Index* place = read(places);
-  Index* id = write(ids);
-  for_each("waiting ids", ids.size(), [=] SLUICE_WORKLET(Id i) { id[i] = binned[place[i]].id; });
-  sort_by_key(ids, places);
-
+void settle_in_order(PointBins<Real, Index>& bins, const Array<Index>& places) {
   constexpr std::size_t lead = 16;
   constexpr std::size_t between_checks = 1024;
   const NearSearch<Real, Index> search = bins.write(cpu());
@@ -119,8 +114,10 @@ void settle_in_order(PointBins<Real, Index>& bins, const RankedBits& waiting) {
     if (i % between_checks == 0) check_cancelled();
     if (i + 2 * lead < order.size()) {
       __builtin_prefetch(&search.points[order[i + 2 * lead]].owner);
-      if (const Id soon = order[i + lead]; search.is_undecided(soon)) {
-        __builtin_prefetch(&search.bucket_of(search.grid.cube_of(search.points[soon].position())));
+      const Id soon = order[i + lead];
+      const bool is_a_jump = std::abs(soon - order[i + lead - 1]) > 16;
+      if (is_a_jump && search.is_undecided(soon)) {
+        __builtin_prefetch(search.bucket_of(search.grid.cube_of(search.points[soon].position())));
       }
     }
     search.settle_in_order(order[i]);
@@ -140,7 +137,7 @@ PointGroups group_near(const Array<Real>& points, double tolerance) {
   if (finite.count() > 0) {
     PointBins<Real, Index> bins = bin_points(points, list_set_bits<Index>(finite), tolerance);
     const RankedBits waiting = settle_in_rounds(bins);
-    if (waiting.count() > 0) settle_in_order(bins, waiting);
+    if (waiting.count() > 0) settle_in_order(bins, places_by_id(bins, waiting, links.size()));
     const BinnedPoint<Real, Index>* binned = read(bins.points);
     Index* link = write(links);
     for_each("link to owners", finite.count(), [=] SLUICE_WORKLET(Id place) {

@@ -54,13 +54,6 @@ struct BinnedPoint {
   SLUICE_FUNCTION Vector position() const { return {xyz[0], xyz[1], xyz[2]}; }
 };
 
-/// The places of a bucket's points, which ascend by id.
-template <class Index>
-struct alignas(2 * sizeof(Index)) Bucket {
-  Index begin;
-  Index end;
-};
-
 template <class Real, class Index>
 struct NearSearch {
   using Point = BinnedPoint<Real, Index>;
@@ -69,7 +62,8 @@ struct NearSearch {
   static constexpr Id crowd = 256;
 
   Point* points;
-  const Bucket<Index>* buckets;
+  /// Where each bucket's points begin. They ascend by id.
+  const Index* firsts;
   Id block_places;
   CubeGrid grid;
   Nearness is_near;
@@ -78,8 +72,8 @@ struct NearSearch {
     return atomic_load(points[place].owner) == Point::undecided;
   }
 
-  SLUICE_FUNCTION const Bucket<Index>& bucket_of(const CubeGrid::Cube& cube) const {
-    return buckets[CubeGrid::bucket_of(cube, block_places)];
+  SLUICE_FUNCTION const Index* bucket_of(const CubeGrid::Cube& cube) const {
+    return firsts + CubeGrid::bucket_of(cube, block_places);
   }
 
   /// Makes an undecided point a survivor, unless it has to wait or is in a crowd.
@@ -96,10 +90,10 @@ struct NearSearch {
     std::array<Index, crowd> near;
     int count = 0;
     Id room = crowd;
-    const bool has_room = all_buckets(at, [&](Bucket<Index> bucket) {
-      room -= bucket.end - bucket.begin;
+    const bool has_room = all_buckets(at, [&](Index begin, Index end) {
+      room -= end - begin;
       if (room < 0) return false;
-      for (Index other = bucket.begin; other < bucket.end; ++other) {
+      for (Index other = begin; other < end; ++other) {
         near[count] = other;
         count += static_cast<int>(is_near(points[other].position(), at));
       }
@@ -121,9 +115,10 @@ struct NearSearch {
     if (!is_undecided(place)) return;
     const Vector at = points[place].position();
     const Index id = points[place].id;
-    all_buckets(at, [&](Bucket<Index> bucket) {
-      for (Id other = bucket.end - 1; other >= bucket.begin && points[other].id >= id; --other) {
-        const Index offer = is_near(points[other].position(), at) ? id : Point::undecided;
+    all_buckets(at, [&](Index begin, Index end) {
+      for (Id other = end - 1; other >= begin && points[other].id >= id; --other) {
+        const Index is_far = !is_near(points[other].position(), at);
+        const Index offer = id | (-is_far & Point::undecided);
         points[other].owner = std::min(points[other].owner, offer);
       }
       return true;
@@ -144,7 +139,8 @@ struct NearSearch {
     for (Id k = box.low[2]; k <= box.high[2]; ++k) {
       for (Id j = box.low[1]; j <= box.high[1]; ++j) {
         for (Id i = box.low[0]; i <= box.high[0]; ++i) {
-          if (!visit(bucket_of({i, j, k}))) return false;
+          const Index* bucket = bucket_of({i, j, k});
+          if (!visit(bucket[0], bucket[1])) return false;
         }
       }
     }
