@@ -7,8 +7,12 @@
 namespace sluice {
 namespace {
 
+/// Threads take numbers a batch at a time, or those that make many small arrays would queue here.
 std::uint64_t new_version() {
-  static std::atomic<std::uint64_t> last = 0;
+  constexpr std::uint64_t batch = 1024;
+  static std::atomic<std::uint64_t> taken = 0;
+  thread_local std::uint64_t last = 0;
+  if (last % batch == 0) last = taken.fetch_add(batch);
   return ++last;
 }
 

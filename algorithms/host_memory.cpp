@@ -41,13 +41,28 @@ void* map_pages(std::size_t size) {
   return data;
 }
 
+/// Aligns by hand, since aligned_alloc goes past malloc's per-thread cache and is several times
+/// slower. The byte before the data says how far back the allocation begins.
+void* allocate_small(std::size_t bytes) {
+  auto* start =
+      static_cast<unsigned char*>(std::malloc(round_up(bytes + 1, alignment) + alignment));
+  if (start == nullptr) return nullptr;
+  const std::size_t lead = alignment - reinterpret_cast<std::uintptr_t>(start) % alignment;
+  start[lead - 1] = static_cast<unsigned char>(lead);
+  return start + lead;
+}
+
+void release_small(void* data) {
+  auto* bytes = static_cast<unsigned char*>(data);
+  std::free(bytes - bytes[-1]);
+}
+
 /// Faulting in fresh pages costs as much as most kernels, so freed mappings are kept as spares.
 class HostMemory final : public Memory {
  public:
   void* allocate(std::size_t bytes) override {
-    void* data = bytes < smallest_mapping
-                     ? std::aligned_alloc(alignment, round_up(bytes + 1, alignment))
-                     : take_mapping(mapping_size(bytes));
+    void* data =
+        bytes < smallest_mapping ? allocate_small(bytes) : take_mapping(mapping_size(bytes));
     if (data == nullptr) {
       throw OutOfMemory(fmt::format("out of memory: no room for an array of {} MiB", bytes >> 20));
     }
@@ -55,7 +70,7 @@ class HostMemory final : public Memory {
   }
 
   void release(void* data, std::size_t bytes) noexcept override {
-    if (bytes < smallest_mapping) return std::free(data);
+    if (bytes < smallest_mapping) return release_small(data);
     const std::size_t size = mapping_size(bytes);
     std::unique_lock lock(mutex_);
     used_bytes_ -= size;

@@ -32,13 +32,12 @@ class MemorySource final : public Source {
   std::vector<double> times() const override { return times_; }
 
   std::optional<std::string> fingerprint(std::size_t step) const override {
-    // Versions only rise, so a write to any array changes the highest.
-    std::uint64_t newest = 0;
+    std::string versions;
     for (const Buffer* buffer : buffers_of(steps_[step])) {
       if (buffer->may_change()) return std::nullopt;
-      newest = std::max(newest, buffer->version());
+      versions += std::to_string(buffer->version()) + ' ';
     }
-    return fmt::format("memory {} {}", serial_, newest);
+    return fmt::format("memory {} {:x}", serial_, std::hash<std::string>{}(versions));
   }
 
   Block read(const ReadRequest& request) const override { return steps_[request.step]; }
