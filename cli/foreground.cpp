@@ -39,9 +39,8 @@ Report run_in_foreground(const Graph& graph, const RunOptions& options, Console&
   Run run = Engine({.cache_bytes = 0}).start(graph, options);
   while (!run.wait_for(10ms) && received_signal == 0) console.show(run.progress());
   console.clear_progress();
-  if (received_signal == 0) return run.report();
+  if (received_signal == 0 || !run.cancel()) return run.report();
 
-  run.cancel();
   const Interrupted interrupted{received_signal};
   if (!run.wait_for(100ms)) std::_Exit(interrupted.exit_status());
   throw interrupted;

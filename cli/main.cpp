@@ -10,11 +10,21 @@
 #include "reference.hpp"
 #include "text.hpp"
 
+#include <sys/resource.h>
+
 namespace sluice::cli {
 namespace {
 
 constexpr int failed = 1;
 constexpr int wrong_usage = 2;
+
+/// Every output stays open until the run has succeeded, and a sweep or a series has thousands.
+void allow_many_open_files() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
 
 int carry_out(const Invocation& invocation) {
   if (invocation.command == Command::devices) {
@@ -41,6 +51,7 @@ int answer(const std::vector<std::string>& words) {
 }
 
 int run_program(const std::vector<std::string>& words) {
+  allow_many_open_files();
   Console console(false);
   const auto fail = [&](std::string_view message, int status) {
     console.remark(message);

@@ -15,9 +15,8 @@ constexpr const char* markdown_preface = R"(# Filters
 
 <!-- Made by: ./dev sluice filters --markdown > docs/filters.md -->
 
-A parameter has one name everywhere: `make_folders` in a [pipeline file](pipelines.md) is
-`--make-folders` on the [command line](command-line.md). There, `read` is a command's input file,
-and `write` is `-o`.
+A parameter has one name everywhere: `min` in a [pipeline file](pipelines.md) is `--min` on the
+[command line](command-line.md). There, `read` is a command's input file, and `write` is `-o`.
 )";
 
 std::string item_shape(const Parameter& parameter) {

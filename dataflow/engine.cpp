@@ -40,8 +40,8 @@ Run::~Run() {
   report_.wait();
 }
 
-void Run::cancel() {
-  state_->cancel();
+bool Run::cancel() {
+  return state_->cancel();
 }
 
 Progress Run::progress() const {

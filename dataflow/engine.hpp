@@ -40,8 +40,9 @@ class Run {
   Run& operator=(Run&& other) noexcept;
   ~Run();
 
-  /// Returns at once. The run then stops at its next chunk of work, and writes nothing.
-  void cancel();
+  /// Returns at once. The run then stops at its next chunk of work, and writes nothing; unless its
+  /// outputs are being committed already, in which case this returns false.
+  bool cancel();
   Progress progress() const;
   /// Whether the run has ended, one way or another, within that time.
   bool wait_for(std::chrono::milliseconds time) const;

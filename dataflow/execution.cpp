@@ -40,7 +40,7 @@ Report Execution::run() {
   open_sources();
   open_sinks();
   run_steps();
-  if (state_.is_cancelled()) throw Cancelled();
+  state_.begin_commit();
   for (NodeId id = 0; id < plan_.size(); ++id) {
     if (sinks_[id]) runner_.attend(id, [&] { sinks_[id]->commit(); });
   }
@@ -119,24 +119,36 @@ void Execution::run_step(std::size_t index) {
   for (NodeId id = 0; id < plan_.size(); ++id) {
     if (step.slots[id].result.data) accept(id, step, std::move(step.slots[id].result));
   }
-  run_in_order(plan_, step.is_due, lanes_, options_.threads, [&](NodeId id) {
+  // A failure cancels the other branches, and is what the run ends with. NeedsEveryField lets
+  // them finish, since a sink that was stopped halfway could not take the step again.
+  std::exception_ptr failure;
+  const auto work = [&](NodeId id) {
     try {
       execute(id, step);
+      state_.node_done();
     } catch (const std::exception&) {
+      const std::scoped_lock lock(mutex_);
+      if (!failure) failure = std::current_exception();
       state_.cancel();
       throw;
     }
-    state_.node_done();
-  });
+  };
+  try {
+    run_in_order(plan_, step.is_due, lanes_, options_.threads, work);
+  } catch (...) {
+    std::rethrow_exception(failure ? failure : std::current_exception());
+  }
 }
 
 std::future<std::vector<Execution::Held>> Execution::read_ahead(std::size_t index) {
   return std::async(std::launch::async, [this, step = prepare(index, true), requests = requests_] {
     std::vector<Held> read(plan_.size());
     run_with_threads(options_.threads, [&] {
-      for (NodeId id = 0; id < plan_.size(); ++id) {
+      int room = lanes_;
+      for (NodeId id = 0; id < plan_.size() && room > 0; ++id) {
         const NodeMoment& moment = step.slots[id].moment;
         if (!sources_[id] || !step.is_due[id] || moment.since != step.index) continue;
+        --room;
         try {
           read[id] = {moment.since,
                       runner_.read(id, *sources_[id], moment.source_step, requests[id], true),

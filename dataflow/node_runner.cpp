@@ -1,3 +1,4 @@
+#include <sluice/dataflow/block_fields.hpp>
 #include <sluice/dataflow/node_runner.hpp>
 #include <sluice/dataflow/over_blocks.hpp>
 
@@ -125,7 +126,15 @@ Result NodeRunner::compute(const Task& task) {
   std::unique_lock turn(device_mutex_, std::defer_lock);
   if (&device != &cpu()) turn.lock();
   Result result;
-  attend(task.id, [&] { result = compute_with_room(task, work, device); });
+  try {
+    attend(task.id, [&] { result = compute_with_room(task, work, device); });
+  } catch (const NodeError&) {
+    // These nodes look their fields up themselves, and may have listed too few.
+    if (task.may_lack_fields && (work.type.compute || work.type.further_fields))
+      throw NeedsEveryField{};
+    throw;
+  }
+  if (task.inputs.empty()) result.fields = FieldNames::all();
   count_execution(task.id);
   return result;
 }

@@ -1,8 +1,26 @@
+#include <sluice/algorithms/error.hpp>
 #include <sluice/dataflow/run_state.hpp>
 
 #include <algorithm>
 
 namespace sluice::detail {
+
+bool RunState::cancel() {
+  Phase before = Phase::working;
+  return phase_.compare_exchange_strong(before, Phase::cancelled) || before == Phase::cancelled;
+}
+
+bool RunState::is_cancelled() const {
+  const Phase phase = phase_;
+  return phase == Phase::working ? caller_ != nullptr && caller_->cancelled()
+                                 : phase == Phase::cancelled;
+}
+
+void RunState::begin_commit() {
+  Phase before = Phase::working;
+  if (is_cancelled() || !phase_.compare_exchange_strong(before, Phase::committing))
+    throw Cancelled();
+}
 
 void RunState::begin_step(std::size_t step, std::size_t step_count, std::size_t nodes_due) {
   const std::scoped_lock lock(mutex_);

@@ -16,10 +16,12 @@ class RunState {
   /// The run also stops when `caller`, which may be null, says so.
   explicit RunState(const Monitor* caller) : caller_(caller) {}
 
-  void cancel() { is_cancelled_ = true; }
-  bool is_cancelled() const {
-    return is_cancelled_ || (caller_ != nullptr && caller_->cancelled());
-  }
+  /// Returns false if it is too late.
+  bool cancel();
+  bool is_cancelled() const;
+  /// From here on the run cannot be cancelled, so that all of its outputs appear or none does.
+  /// Throws Cancelled if it has been.
+  void begin_commit();
 
   void begin_step(std::size_t step, std::size_t step_count, std::size_t nodes_due);
   void node_done();
@@ -28,8 +30,10 @@ class RunState {
  private:
   friend class NodeMonitor;
 
+  enum class Phase : std::uint8_t { working, cancelled, committing };
+
   const Monitor* caller_;
-  std::atomic<bool> is_cancelled_ = false;
+  std::atomic<Phase> phase_ = Phase::working;
   std::mutex mutex_;
   Progress progress_;
   std::size_t nodes_due_ = 0;

@@ -1,5 +1,4 @@
 #include <sluice/algorithms/cpu/threads.hpp>
-#include <sluice/algorithms/error.hpp>
 #include <sluice/dataflow/scheduler.hpp>
 
 #include <condition_variable>
@@ -49,14 +48,10 @@ class Scheduler {
       ++running_;
       if (!ready_.empty()) call_for_help();
       lock.unlock();
-      const auto [failure, is_cancellation] = attempt(id);
+      const std::exception_ptr failure = attempt(id);
       lock.lock();
       --running_;
-      // The failure of one branch cancels the others, and is the one to report.
-      if (failure && (!failure_ || (failure_is_cancellation_ && !is_cancellation))) {
-        failure_ = failure;
-        failure_is_cancellation_ = is_cancellation;
-      }
+      if (!failure_) failure_ = failure;
       if (failure_) {
         ready_.clear();
       } else {
@@ -65,14 +60,12 @@ class Scheduler {
     }
   }
 
-  std::pair<std::exception_ptr, bool> attempt(NodeId id) const {
+  std::exception_ptr attempt(NodeId id) const {
     try {
       work_(id);
-      return {};
-    } catch (const Cancelled&) {
-      return {std::current_exception(), true};
+      return nullptr;
     } catch (...) {
-      return {std::current_exception(), false};
+      return std::current_exception();
     }
   }
 
@@ -107,7 +100,6 @@ class Scheduler {
   int running_ = 0;
   std::vector<std::thread> helpers_;
   std::exception_ptr failure_;
-  bool failure_is_cancellation_ = false;
 };
 
 }  // namespace

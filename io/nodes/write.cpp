@@ -7,43 +7,15 @@
 namespace sluice {
 namespace {
 
-namespace fs = std::filesystem;
-
 struct Options {
   std::string path;
   std::optional<Encoding> encoding;
-  bool make_folders = false;
-};
-
-/// Makes the folders that are missing, and takes away again those that stay empty.
-class NewFolders {
- public:
-  explicit NewFolders(const fs::path& folder) {
-    std::error_code problem;
-    for (fs::path next = folder; !next.empty() && !fs::exists(next, problem) && !problem;
-         next = next.parent_path()) {
-      innermost_first_.push_back(next);
-    }
-    if (!innermost_first_.empty()) fs::create_directories(folder, problem);
-    if (problem) {
-      throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), problem.message()));
-    }
-  }
-
-  ~NewFolders() {
-    std::error_code not_empty;
-    for (const fs::path& folder : innermost_first_) fs::remove(folder, not_empty);
-  }
-
- private:
-  std::vector<fs::path> innermost_first_;
 };
 
 class FileSink final : public Sink {
  public:
   FileSink(const Options& options, const SinkContext& context)
-      : folders_(options.make_folders ? fs::path(options.path).parent_path() : ""),
-        writer_(open_writer(options.path, {options.encoding, context.inputs, context.note})),
+      : writer_(open_writer(options.path, {options.encoding, context.inputs, context.note})),
         is_series_(context.is_series),
         keeps_time_(output_format(options.path).holds_series) {}
 
@@ -56,7 +28,6 @@ class FileSink final : public Sink {
   void commit() override { writer_->commit(); }
 
  private:
-  NewFolders folders_;
   std::unique_ptr<Writer> writer_;
   bool is_series_;
   bool keeps_time_;
@@ -89,8 +60,6 @@ const Registration node =
         .output_path(&Options::path, "The file to write, whose extension picks the format")
         .choice("encoding", &Options::encoding, {"compressed", "binary", "ascii"},
                 "How arrays are stored; by default the format's most compact")
-        .parameter("make_folders", &Options::make_folders,
-                   "Makes the folders of the path that are missing")
         .checked_by(check)
         .writes(open, check_input);
 

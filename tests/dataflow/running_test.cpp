@@ -79,7 +79,7 @@ TEST_F(Running, ShowsProgressAndStopsInsideAKernel) {
   EXPECT_GE(progress.fraction, 0.5);
   EXPECT_LE(progress.fraction, 0.75);
   EXPECT_FALSE(run.wait_for({}));
-  run.cancel();
+  EXPECT_TRUE(run.cancel());
   EXPECT_THROW(run.report(), Cancelled);
   EXPECT_TRUE(kept.empty());
 
@@ -88,6 +88,22 @@ TEST_F(Running, ShowsProgressAndStopsInsideAKernel) {
   EXPECT_TRUE(run.report().node("a").cached());
   EXPECT_FALSE(run.report().node("b").cached());
   EXPECT_EQ(run.progress().fraction, 1);
+  EXPECT_FALSE(run.cancel());
+}
+
+TEST_F(Running, AFailureIsReportedWhileAnotherBranchAsksForMoreFields) {
+  Meeting meeting(2);
+  hooks["meet"] = [&](const Dataset&, const Device&) { meeting.arrive_and_wait(); };
+  hooks["fail late"] = [&](const Dataset&, const Device&) {
+    meeting.arrive_and_wait();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    throw Error("broken");
+  };
+  const Graph graph{{load("in", file("in.txt", "f=1 g=2")),
+                     add("a", "in", {{"field", "f"}, {"hook", "fail late"}}),
+                     add("b", "in", {{"field", "f"}, {"hook", "meet"}}),
+                     total("sum", "a", {{"field", "f"}}), total("wrong", "b", {{"field", "h"}})}};
+  EXPECT_EQ(error(graph, {.threads = 2}), "a: broken");
 }
 
 TEST_F(Running, TheCallersMonitorCancelsToo) {
