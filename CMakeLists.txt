@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Sluice VERSION 0.1.0 DESCRIPTION "Fast visualization filters" LANGUAGES C CXX)
 
 option(SLUICE_WITH_CUDA "Build the cuda device where there is an nvcc" ON)
+option(SLUICE_WITH_KOKKOS "Build the kokkos device where Kokkos is found" ON)
 option(SLUICE_WITH_VTK "Build the parts that need VTK where it is found" ON)
 option(SLUICE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 

@@ -50,7 +50,7 @@ SLUICE_FUNCTION T atomic_compare_and_swap(T& target, std::type_identity_t<T> exp
 
 template <class T>
 SLUICE_FUNCTION T atomic_min(T& target, std::type_identity_t<T> value) {
-#ifdef __CUDA_ARCH__
+#ifdef SLUICE_COMPILING_FOR_GPU
   return detail::Atomic<T>(target).fetch_min(value, detail::relaxed);
 #else
   T seen = atomic_load(target);
@@ -63,7 +63,7 @@ SLUICE_FUNCTION T atomic_min(T& target, std::type_identity_t<T> value) {
 
 template <class T>
 SLUICE_FUNCTION T atomic_max(T& target, std::type_identity_t<T> value) {
-#ifdef __CUDA_ARCH__
+#ifdef SLUICE_COMPILING_FOR_GPU
   return detail::Atomic<T>(target).fetch_max(value, detail::relaxed);
 #else
   T seen = atomic_load(target);

@@ -5,19 +5,6 @@
 
 namespace sluice::on_cpu::detail {
 
-template <class T, class View, class Operator, class Worklet>
-T scan_serially(const View values, Id begin, Id end, const std::optional<T>& carried,
-                const Operator operation, const Worklet worklet) {
-  T total = carried ? *carried : values[begin];
-  if (!carried) worklet(begin++, total, total);
-  for (Id i = begin; i < end; ++i) {
-    const T through = static_cast<T>(operation(total, values[i]));
-    worklet(i, total, through);
-    total = through;
-  }
-  return total;
-}
-
 /// One pass over memory: a tile is totalled, and is still in the cache when its turn has come.
 template <class In, class Operator, class Worklet>
 ValueOf<In> scan_each(const Kernel& kernel, const In& input,
@@ -42,7 +29,8 @@ ValueOf<In> scan_each(const Kernel& kernel, const In& input,
       before = carried;
       if (own) carried = before ? static_cast<T>(operation(*before, *own)) : *own;
     });
-    const T through = scan_serially(values, begin, end, before, operation, worklet);
+    const T through =
+        scan_in_order(values, begin, end, before ? &*before : nullptr, operation, worklet);
     if (is_last) total = through;
   });
   return *total;

@@ -4,6 +4,4 @@ set_target_properties(sluice_algorithms_cuda PROPERTIES OUTPUT_NAME sluice_algor
 target_link_libraries(sluice_algorithms_cuda PUBLIC sluice_algorithms PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(sluice_algorithms_cuda PUBLIC
   $<$<COMPILE_LANGUAGE:CUDA>:SLUICE_COMPILING_FOR_CUDA>)
-target_compile_options(sluice_algorithms_cuda PUBLIC
-  "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;--fmad=false>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-ffp-contract=off>")
+target_compile_options(sluice_algorithms_cuda PUBLIC ${SLUICE_NVCC_OPTIONS})

@@ -6,7 +6,8 @@ namespace sluice::on_cuda::detail {
 
 /// A thread loads all of its values before it stores one, or too few loads would be in flight.
 template <int batch, class View, class T>
-__global__ void __launch_bounds__(block_threads) store_kernel(Id size, const View values, T* out) {
+__global__ void __launch_bounds__(block_threads)
+    store_kernel(Id size, const __grid_constant__ View values, T* out) {
   const Id first = Id{blockIdx.x} * (batch * block_threads) + threadIdx.x;
   if (first + (batch - 1) * block_threads >= size) {
 #pragma unroll 1

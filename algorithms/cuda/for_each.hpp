@@ -5,7 +5,8 @@
 namespace sluice::on_cuda {
 
 template <class Worklet>
-__global__ void __launch_bounds__(block_threads) for_each_kernel(Id size, const Worklet worklet) {
+__global__ void __launch_bounds__(block_threads)
+    for_each_kernel(Id size, const __grid_constant__ Worklet worklet) {
   if (const Id i = thread_index(); i < size) worklet(i);
 }
 

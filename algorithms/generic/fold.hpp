@@ -1,6 +1,6 @@
 #pragma once
 
-// Serial reductions of the values from `begin` to `end`, of which there is at least one.
+// Serial reductions and scans of the values from `begin` to `end`, of which there is at least one.
 
 #include <sluice/algorithms/inputs.hpp>
 #include <sluice/algorithms/operators.hpp>
@@ -13,6 +13,23 @@ SLUICE_FUNCTION ValueOfView<View> fold_in_order(const View& values, Id begin, Id
   using T = ValueOfView<View>;
   T total = values[begin];
   for (Id i = begin + 1; i < end; ++i) total = static_cast<T>(operation(total, values[i]));
+  return total;
+}
+
+/// Calls `worklet(i, before, through)` as scan_each does. `carried` may be null. The arguments are
+/// copies, which the compiler can keep in registers.
+template <class View, class Operator, class Worklet>
+SLUICE_FUNCTION ValueOfView<View> scan_in_order(const View values, Id begin, Id end,
+                                                const ValueOfView<View>* carried,
+                                                const Operator operation, const Worklet worklet) {
+  using T = ValueOfView<View>;
+  T total = carried ? *carried : values[begin];
+  if (!carried) worklet(begin++, total, total);
+  for (Id i = begin; i < end; ++i) {
+    const T through = static_cast<T>(operation(total, values[i]));
+    worklet(i, total, through);
+    total = through;
+  }
   return total;
 }
 
