@@ -22,6 +22,7 @@ add_subdirectory(cli)
 
 if(SLUICE_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples/custom_filter)
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
 endif()
