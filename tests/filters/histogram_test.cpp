@@ -264,6 +264,16 @@ TEST_P(Histogram, IsTheSameEverywhere) {
   });
 }
 
+// Needs 4 GiB. Run it with --gtest_also_run_disabled_tests.
+TEST_P(Histogram, DISABLED_CountsPast2To32) {
+  const Id size = (Id{1} << 32) + 77;
+  Array<std::uint8_t> values(size);
+  std::ranges::fill(values.host_for_writing(), 1);
+  values.host_for_writing().back() = 9;
+  EXPECT_EQ(tally_of(histogram(row_of(values), {.bins = 2}, device())),
+            (Doubles{0, static_cast<double>(size - 1), 1, 0, 0}));
+}
+
 TEST_P(Histogram, RefusesOptionsThatMakeNoBins) {
   for (const HistogramOptions& options : {HistogramOptions{.bins = 0},
                                           {.bins = HistogramOptions::most_bins + 1},

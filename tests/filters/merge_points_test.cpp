@@ -321,6 +321,36 @@ TEST_P(MergePoints, IsTheSameEverywhere) {
   }
 }
 
+// Needs 17 GiB. Run it with --gtest_also_run_disabled_tests.
+TEST_P(MergePoints, DISABLED_TakesMoreThan2To31Corners) {
+  const Id triangles = (Id{1} << 31) / 3 + 100;
+  Array<std::int32_t> corners(3 * triangles);
+  const std::span ids = corners.host_for_writing();
+  for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = static_cast<std::int32_t>(i % 3);
+  std::ranges::copy(std::array{0, 1, 3, 4, 2, 3}, ids.end() - 6);
+  const Dataset input{Mesh{Array<double>::copy_of(along_x({0, 1, 2, 1, 4})),
+                           Cells::uniform(triangle, 3, corners), true}};
+  const Cells cells = std::get<Mesh>(merge_points(input, {}, device()).geometry).cells;
+  ASSERT_EQ(cells.count, triangles - 1);
+  EXPECT_EQ(cells.connectivity.value_at(3 * cells.count - 3), 3);
+  EXPECT_EQ(cells.connectivity.value_at(3 * cells.count - 1), 1);
+}
+
+// Needs 60 GiB.
+TEST_P(MergePoints, DISABLED_TakesMoreThan2To31Points) {
+  const Id count = (Id{1} << 31) + 100;
+  Array<float> points(3 * count);
+  const std::span xyz = points.host_for_writing();
+  for (std::size_t i = 0; i < xyz.size(); ++i) xyz[i] = static_cast<float>(i % 30);
+  xyz.back() = -1;
+  for (const double tolerance : {0.0, 0.5}) {
+    const Dataset merged = merge_points({Mesh{points}}, {tolerance, false, false, true}, device());
+    EXPECT_EQ(merged.point_count(), 11);
+    EXPECT_EQ(merged.global_fields.at(0).values.value_at(count - 2), (count - 2) % 10);
+    EXPECT_EQ(merged.global_fields.at(0).values.value_at(count - 1), 10);
+  }
+}
+
 TEST_P(MergePoints, RefusesAToleranceThatIsNoDistance) {
   for (const double tolerance : Doubles{-1, NAN, HUGE_VAL}) {
     EXPECT_THROW(merge_points(numbered({}), {.tolerance = tolerance}, device()), UsageError);
