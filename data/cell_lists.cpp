@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <cstring>
+#include <utility>
 
 namespace sluice {
 namespace {
@@ -40,6 +42,25 @@ AnyArray concatenate_offsets(std::span<const AnyArray> parts, ValueType type) {
     total += IdView(offsets)[offsets.size() - 1];
   }
   return concatenate(ends, shifts);
+}
+
+Cells concatenate_layouts(std::span<const Cells> parts, ValueType index_type) {
+  Cells uniform = uniform_layout(parts[0].uniform_type, parts[0].uniform_size, 0);
+  const auto is_alike = [&](const Cells& part) {
+    return part.is_uniform() && part.uniform_type == uniform.uniform_type &&
+           part.uniform_size == uniform.uniform_size;
+  };
+  for (const Cells& part : parts) uniform.count += part.count;
+  if (std::ranges::all_of(parts, is_alike)) return uniform;
+
+  std::vector<AnyArray> types;
+  std::vector<AnyArray> offsets;
+  for (const Cells& part : parts) {
+    types.emplace_back(types_of(part));
+    offsets.push_back(point_lists(part).offsets);
+  }
+  return Cells::mixed(concatenate(types).as<std::uint8_t>(),
+                      concatenate_offsets(offsets, index_type), {});
 }
 
 PolyhedronFaces concatenate_faces(std::span<const Cells> parts, std::span<const Id> shifts) {
@@ -171,48 +192,31 @@ Cells with_connectivity(Cells cells, const AnyArray& connectivity) {
   return cells;
 }
 
-Cells concatenate(std::span<const Cells> parts, std::span<const Id> shifts, Id point_count) {
-  std::vector<Cells> filled;
-  std::vector<Id> filled_shifts;
+Cells concatenate(std::vector<Cells> parts, std::span<const Id> shifts, Id point_count) {
+  std::vector<Id> kept_shifts;
   Id id_count = 0;
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    if (parts[part].count == 0) continue;
-    filled.push_back(parts[part]);
-    filled_shifts.push_back(shifts[part]);
+    if (parts[part].count > 0) kept_shifts.push_back(shifts[part]);
     id_count += parts[part].connectivity.size();
   }
-  if (filled.empty()) return {};
-  if (filled.size() == 1 && filled_shifts[0] == 0) return filled[0];
+  std::erase_if(parts, [](const Cells& part) { return part.count == 0; });
+  if (parts.empty()) return {};
+  if (parts.size() == 1 && kept_shifts[0] == 0) return parts[0];
 
   const ValueType type = index_type_for(std::max(point_count, id_count));
+  Cells cells = concatenate_layouts(parts, type);
+  cells.faces = concatenate_faces(parts, kept_shifts);
   std::vector<AnyArray> ids;
-  for (const Cells& part : filled) ids.push_back(converted(part.connectivity, type));
-  const Cells& model = filled[0];
-  const bool is_uniform = std::ranges::all_of(filled, [&](const Cells& part) {
-    return part.is_uniform() && part.uniform_type == model.uniform_type &&
-           part.uniform_size == model.uniform_size;
-  });
-  Cells cells;
-  if (is_uniform) {
-    cells = Cells::uniform(model.uniform_type, model.uniform_size, concatenate(ids, filled_shifts));
-  } else {
-    std::vector<AnyArray> types;
-    std::vector<AnyArray> offsets;
-    for (const Cells& part : filled) {
-      types.emplace_back(types_of(part));
-      offsets.push_back(point_lists(part).offsets);
-    }
-    cells = Cells::mixed(concatenate(types).as<std::uint8_t>(), concatenate_offsets(offsets, type),
-                         concatenate(ids, filled_shifts));
-  }
-  cells.faces = concatenate_faces(filled, filled_shifts);
+  ids.reserve(parts.size());
+  for (Cells& part : parts) ids.push_back(converted(std::exchange(part, {}).connectivity, type));
+  cells.connectivity = concatenate(std::move(ids), kept_shifts);
   return cells;
 }
 
 Cells surface_cells(const std::array<Cells, 4>& parts) {
   const bool is_wide = std::ranges::any_of(
       parts, [](const Cells& part) { return part.index_type() == ValueType::int64; });
-  return concatenate(parts, std::array<Id, 4>{}, is_wide ? INT64_MAX : 0);
+  return concatenate({parts.begin(), parts.end()}, std::array<Id, 4>{}, is_wide ? INT64_MAX : 0);
 }
 
 PolyhedronFaces gather_faces(const IdLists& faces, const IdLists& cells) {
@@ -298,6 +302,11 @@ AnyArray multiples(Id step, Id count, ValueType type) {
   });
 }
 
+bool has_cell_of(const Cells& cells, CellType type) {
+  if (cells.is_uniform()) return cells.count > 0 && cells.uniform_type == type;
+  return std::memchr(cells.types.read(cpu()), static_cast<int>(type), cells.count) != nullptr;
+}
+
 IdLists point_lists(const Cells& cells) {
   if (!cells.is_uniform()) return {cells.offsets, cells.connectivity};
   const ValueType type = common_type(cells.index_type(), index_type_for(cells.connectivity.size()));
@@ -322,7 +331,7 @@ std::array<IdLists, 4> surface_lists(const Cells& cells) {
     };
     Id end = std::ranges::partition_point(types, is_not_later) - types.begin();
     if (cells.is_uniform() && is_not_later(cells.uniform_type)) end = cells.count;
-    const std::array offsets{slice(all.offsets, begin, end - begin + 1)};
+    const std::vector offsets{slice(all.offsets, begin, end - begin + 1)};
     lists[static_cast<int>(part)] = {concatenate(offsets, std::array{-first[begin]}),
                                      slice(all.ids, first[begin], first[end] - first[begin])};
     begin = end;

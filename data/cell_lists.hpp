@@ -45,7 +45,7 @@ Cells with_connectivity(Cells cells, const AnyArray& connectivity);
 
 /// One set of cells after another, with `shifts[part]` added to each one's point ids, which must be
 /// valid and end up below `point_count`.
-Cells concatenate(std::span<const Cells> parts, std::span<const Id> shifts, Id point_count);
+Cells concatenate(std::vector<Cells> parts, std::span<const Id> shifts, Id point_count);
 
 /// The cells of a surface from those of its four lists.
 Cells surface_cells(const std::array<Cells, 4>& parts);
@@ -74,6 +74,8 @@ IdLists face_streams(const PolyhedronFaces& faces);
 
 /// 0, step, 2 step and so on: `count` ids.
 AnyArray multiples(Id step, Id count, ValueType type);
+
+bool has_cell_of(const Cells& cells, CellType type);
 
 /// These two spell out what uniform cells leave implied.
 IdLists point_lists(const Cells& cells);

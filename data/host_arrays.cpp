@@ -61,15 +61,6 @@ void copy_into(const AnyArray& source, std::byte* target, ValueType type, Id shi
   });
 }
 
-ValueType common_type_of(std::span<const AnyArray> arrays) {
-  const auto filled = std::ranges::find(arrays, false, &AnyArray::empty);
-  ValueType type = (filled == arrays.end() ? arrays.front() : *filled).type();
-  for (const AnyArray& array : arrays) {
-    if (!array.empty()) type = common_type(type, array.type());
-  }
-  return type;
-}
-
 }  // namespace
 
 std::byte* bytes_for_writing(const AnyArray& array) {
@@ -101,7 +92,7 @@ AnyArray as_coordinates(const AnyArray& array) {
 }
 
 std::array<AnyArray, 3> in_common_coordinates(std::array<AnyArray, 3> axes) {
-  const ValueType type = common_type(common_type_of(axes), ValueType::float32);
+  const ValueType type = common_type(common_type(axes), ValueType::float32);
   for (AnyArray& positions : axes) positions = converted(positions, type);
   return axes;
 }
@@ -125,6 +116,15 @@ ValueType common_type(ValueType a, ValueType b) {
   return ValueType::float64;
 }
 
+ValueType common_type(std::span<const AnyArray> arrays) {
+  const auto filled = std::ranges::find(arrays, false, &AnyArray::empty);
+  ValueType type = (filled == arrays.end() ? arrays.front() : *filled).type();
+  for (const AnyArray& array : arrays) {
+    if (!array.empty()) type = common_type(type, array.type());
+  }
+  return type;
+}
+
 AnyArray slice(const AnyArray& array, Id first, Id count) {
   if (count == array.size()) return array;
   const std::size_t width = size_of(array.type());
@@ -133,22 +133,22 @@ AnyArray slice(const AnyArray& array, Id first, Id count) {
   return {array.type(), Array<std::byte>::borrow(bytes, array.buffer(), lending).buffer()};
 }
 
-AnyArray concatenate(std::span<const AnyArray> parts, std::span<const Id> shifts) {
+AnyArray concatenate(std::vector<AnyArray> parts, std::span<const Id> shifts) {
   if (parts.size() == 1 && (shifts.empty() || shifts[0] == 0)) return parts[0];
-  const ValueType type = common_type_of(parts);
+  const ValueType type = common_type(parts);
   Id size = 0;
   for (const AnyArray& part : parts) size += part.size();
   AnyArray result(type, size);
   std::byte* target = bytes_for_writing(result);
   for (std::size_t part = 0; part < parts.size(); ++part) {
     copy_into(parts[part], target, type, shifts.empty() ? 0 : shifts[part]);
-    target += parts[part].size() * size_of(type);
+    target += std::exchange(parts[part], {}).size() * size_of(type);
   }
   return result;
 }
 
 AnyArray interleave(std::span<const AnyArray> columns) {
-  const ValueType type = common_type_of(columns);
+  const ValueType type = common_type(columns);
   const Id width = std::ssize(columns);
   AnyArray result(type, columns.front().size() * width);
   with_value_type(type, [&]<class T>() {

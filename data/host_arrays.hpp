@@ -4,6 +4,7 @@
 
 #include <array>
 #include <span>
+#include <vector>
 
 // Reshaping of arrays on the host, where data enters or leaves.
 
@@ -25,13 +26,15 @@ std::array<AnyArray, 3> in_common_coordinates(std::array<AnyArray, 3> axes);
 
 /// The narrowest type that holds the values of both, or else float64.
 ValueType common_type(ValueType a, ValueType b);
+/// The same for those of the arrays that have values.
+ValueType common_type(std::span<const AnyArray> arrays);
 
 /// The values from `first` on, shared with `array`.
 AnyArray slice(const AnyArray& array, Id first, Id count);
 
 /// One array after another, in their common type. `shifts`, if given, has a number for each to add
-/// to its values, which must then be ids of one type.
-AnyArray concatenate(std::span<const AnyArray> parts, std::span<const Id> shifts = {});
+/// to its values, which must then be ids of one type. Each part is let go once it is copied.
+AnyArray concatenate(std::vector<AnyArray> parts, std::span<const Id> shifts = {});
 
 /// Tuples of one value from each column, in their common type.
 AnyArray interleave(std::span<const AnyArray> columns);

@@ -76,4 +76,9 @@ class Writer {
 std::unique_ptr<Writer> open_writer(const std::filesystem::path& path,
                                     const WriteOptions& options = {});
 
+/// Removes what every writer of the process has not committed, and makes them fail from now on. For
+/// a program that is about to exit without unwinding. Any thread may call it, but no signal
+/// handler.
+void abandon_drafts();
+
 }  // namespace sluice

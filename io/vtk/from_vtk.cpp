@@ -1,5 +1,6 @@
 #include <sluice/algorithms/error.hpp>
 #include <sluice/data/cell_lists.hpp>
+#include <sluice/data/explicit_mesh.hpp>
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/io/vtk/attributes.hpp>
 #include <sluice/io/vtk/bridge.hpp>
@@ -162,17 +163,8 @@ Mesh mesh_of(vtkUnstructuredGrid* grid, Lending lending) {
   return mesh;
 }
 
-Extent extent_from(const int* bounds) {
-  Extent extent;
-  for (int axis = 0; axis < 3; ++axis) {
-    extent.first[axis] = bounds[2 * axis];
-    extent.size[axis] = std::max<Id>(Id{bounds[2 * axis + 1]} - bounds[2 * axis] + 1, 0);
-  }
-  return extent;
-}
-
 Image image_of(vtkImageData* data) {
-  Image image{extent_from(data->GetExtent())};
+  Image image{extent_between(data->GetExtent())};
   data->GetOrigin(image.origin.data());
   data->GetSpacing(image.spacing.data());
   std::copy_n(data->GetDirectionMatrix()->GetData(), 9, image.direction.begin());
@@ -180,7 +172,7 @@ Image image_of(vtkImageData* data) {
 }
 
 RectilinearGrid rectilinear_grid_of(vtkRectilinearGrid* data, Lending lending) {
-  RectilinearGrid grid{extent_from(data->GetExtent())};
+  RectilinearGrid grid{extent_between(data->GetExtent())};
   if (grid.extent.point_count() == 0) return {};
   grid.coordinates = in_common_coordinates({borrow(data->GetXCoordinates(), lending),
                                             borrow(data->GetYCoordinates(), lending),
@@ -196,7 +188,7 @@ Geometry geometry_of(vtkDataSet* data, Lending lending) {
     return rectilinear_grid_of(grid, lending);
   }
   if (auto* grid = vtkStructuredGrid::SafeDownCast(data)) {
-    return CurvilinearGrid{extent_from(grid->GetExtent()), points_of(grid, lending)};
+    return CurvilinearGrid{extent_between(grid->GetExtent()), points_of(grid, lending)};
   }
   auto* cloud = vtkPointSet::SafeDownCast(data);
   if (cloud != nullptr && cloud->GetNumberOfCells() == 0) {

@@ -1,0 +1,204 @@
+#include <sluice/data/explicit_mesh.hpp>
+#include <sluice/io/collections/collections.hpp>
+#include <sluice/io/common/pieces.hpp>
+#include <sluice/io/common/vtk_module.hpp>
+#include <sluice/io/legacy/legacy.hpp>
+#include <sluice/io/surfaces/surfaces.hpp>
+#include <sluice/io/tables/tables.hpp>
+#include <sluice/io/xml/xml.hpp>
+
+#include <fmt/ranges.h>
+
+namespace sluice {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace io;
+
+Dataset with_geometry(Dataset dataset, Geometry geometry) {
+  dataset.geometry = std::move(geometry);
+  return dataset;
+}
+
+Dataset as_it_is(const Dataset& dataset) {
+  return dataset;
+}
+
+Dataset as_unstructured(const Dataset& dataset) {
+  Mesh mesh = explicit_mesh(dataset.geometry);
+  mesh.is_surface = false;
+  return with_geometry(dataset, mesh);
+}
+
+Dataset as_polygons(const Dataset& dataset) {
+  try {
+    return as_surface(dataset);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const OutOfMemory&) {
+    throw;
+  } catch (const Error& error) {
+    fail("{}; write .vtu, or take the data's surface or a contour first", error.what());
+  }
+}
+
+[[noreturn]] void refuse(const Dataset& dataset, std::string_view kind) {
+  fail("the data is not {}; write it as {} or .vtk", kind, xml_extension(dataset.geometry));
+}
+
+Dataset as_image(const Dataset& dataset) {
+  if (!std::holds_alternative<Image>(dataset.geometry)) refuse(dataset, "an image");
+  return dataset;
+}
+
+Dataset as_rectilinear(const Dataset& dataset) {
+  if (std::holds_alternative<RectilinearGrid>(dataset.geometry)) return dataset;
+  const auto* image = std::get_if<Image>(&dataset.geometry);
+  if (image == nullptr || image->direction != Image{}.direction) {
+    refuse(dataset, "a grid along the axes");
+  }
+  RectilinearGrid grid{image->extent};
+  for (int axis = 0; axis < 3; ++axis) {
+    Array<double> positions(image->extent.size[axis]);
+    std::array<double, 3> steps{};
+    for (double& position : positions.host_for_writing()) {
+      position = image->position(steps)[axis];
+      ++steps[axis];
+    }
+    grid.coordinates[axis] = positions;
+  }
+  return with_geometry(dataset, grid);
+}
+
+Dataset as_curvilinear(const Dataset& dataset) {
+  const Extent* extent = extent_of(dataset.geometry);
+  if (extent == nullptr) refuse(dataset, "a grid");
+  return with_geometry(dataset, CurvilinearGrid{*extent, explicit_points(dataset.geometry)});
+}
+
+/// A format of one dataset: what makes a dataset fit it, and what writes that.
+struct DatasetFormat {
+  std::string_view extension;
+  Dataset (*adapt)(const Dataset&);
+  void (*write)(OutputFile&, const Dataset&, const WriteOptions&);
+};
+
+constexpr auto dataset_formats = std::to_array<DatasetFormat>({
+    {".vtu", as_unstructured, write_xml},
+    {".vtp", as_polygons, write_xml},
+    {".vti", as_image, write_xml},
+    {".vtr", as_rectilinear, write_xml},
+    {".vts", as_curvilinear, write_xml},
+    {".vtk", as_it_is, write_legacy},
+    {".stl", as_polygons, write_stl},
+    {".ply", as_polygons, write_ply},
+    {".obj", as_polygons, write_obj},
+});
+
+class FileWriter final : public Writer {
+ public:
+  FileWriter(fs::path path, WriteOptions options)
+      : path_(std::move(path)),
+        extension_(extension_of(path_)),
+        format_(output_format(path_)),
+        options_(std::move(options)),
+        files_(options_.inputs),
+        file_(files_.create(path_)) {
+    if (options_.note) {
+      options_.note = [this, outer = options_.note](const std::string& note) {
+        if (notes_.insert(note).second) remark(outer, path_.native() + ": " + note);
+      };
+    }
+    if (extension_ == ".pvd") series_.emplace(files_, path_, options_);
+    if (extension_ == ".vtkhdf") {
+      hdf_ = vtk_module(VtkFormat::vtkhdf).create_hdf(file_.close(), options_);
+    }
+  }
+
+  void write(const Block& data, std::optional<double> time) override {
+    attempt([&] {
+      if (!format_.holds_meshes) {
+        throw UsageError("this format holds tables; write a mesh as .vtu, .vtp or .vtk");
+      }
+      if (steps_ > 0 && !format_.holds_series) {
+        throw UsageError("this format holds one step; choose one, or write .pvd or .vtkhdf");
+      }
+      write_step(data, time);
+      if (!format_.holds_series) file_.close();
+    });
+  }
+
+  void write(const Table& table, std::optional<double> time) override {
+    attempt([&] {
+      if (!format_.holds_tables) throw UsageError("a table is written as .csv or .json");
+      tables_.push_back({table, time});
+    });
+  }
+
+  void commit() override {
+    attempt([&] {
+      if (steps_ == 0) fail("there is nothing to write");
+      if (extension_ == ".csv") write_csv(file_, join_steps(tables_), options_.note);
+      if (extension_ == ".json")
+        write_json(file_, join_steps(tables_), tables_[0].time.has_value());
+      if (series_) series_->finish(file_);
+      if (hdf_) hdf_->finish();
+      files_.commit();
+    });
+    is_usable_ = false;
+  }
+
+ private:
+  void attempt(FunctionRef<void()> work) {
+    in_file(path_, [&] {
+      if (!is_usable_) fail("the file is finished, or an earlier step of it failed");
+      is_usable_ = false;
+      work();
+      is_usable_ = true;
+      ++steps_;
+    });
+  }
+
+  void write_step(const Block& data, std::optional<double> time) {
+    if (series_) return series_->add(data, time.value_or(static_cast<double>(steps_)));
+    if (hdf_) return hdf_->add(data, time);
+    if (extension_ == ".vtm") return write_vtm(files_, file_, path_, data, options_);
+    const auto format = std::ranges::find(dataset_formats, extension_, &DatasetFormat::extension);
+    format->write(file_, format->adapt(join_meshes(take_leaves(data), options_.note)), options_);
+  }
+
+  fs::path path_;
+  std::string extension_;
+  OutputFormat format_;
+  WriteOptions options_;
+  OutputFiles files_;
+  OutputFile& file_;
+  std::set<std::string> notes_;
+  std::size_t steps_ = 0;
+  bool is_usable_ = true;
+
+  std::vector<TimedTable> tables_;
+  std::optional<PvdWriter> series_;
+  std::unique_ptr<HdfWriter> hdf_;
+};
+
+}  // namespace
+
+OutputFormat output_format(const fs::path& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".csv" || extension == ".json") return {false, true, true};
+  if (extension == ".pvd" || extension == ".vtkhdf") return {true, false, true};
+  std::vector<std::string_view> single{".vtm"};
+  for (const DatasetFormat& format : dataset_formats) single.push_back(format.extension);
+  if (std::ranges::count(single, extension) > 0) return {true, false, false};
+  throw UsageError(printable(fmt::format(
+      "{}: the extension picks the format: {}, .pvd or .vtkhdf; .csv or .json for a table",
+      path.native(), fmt::join(single, ", "))));
+}
+
+std::unique_ptr<Writer> open_writer(const fs::path& path, const WriteOptions& options) {
+  output_format(path);
+  return in_file(path, [&] { return std::make_unique<FileWriter>(path, options); });
+}
+
+}  // namespace sluice

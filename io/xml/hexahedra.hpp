@@ -1,0 +1,14 @@
+#pragma once
+
+#include <sluice/data/dataset.hpp>
+
+// XML files before version 2.1 list the last two edges of a higher-order hexahedron the other way.
+
+namespace sluice::io {
+
+bool has_higher_order_hexahedra(const Geometry& geometry);
+
+/// Changes the connectivity in place, so it is only for a valid dataset that has just been read.
+void renumber_old_hexahedra(Dataset& dataset);
+
+}  // namespace sluice::io
