@@ -46,8 +46,24 @@ SLUICE_FUNCTION int lowest_bit(Word word) {
 #endif
 }
 
+/// The place of the highest set bit of a word that is not 0.
+SLUICE_FUNCTION int highest_bit(Word word) {
+#ifdef __CUDA_ARCH__
+  return word_bits - 1 - __clzll(static_cast<long long>(word));
+#else
+  return word_bits - 1 - __builtin_clzll(word);
+#endif
+}
+
 SLUICE_FUNCTION bool test_bit(const Word* words, Id item) {
   return (words[item >> 6] >> (item & 63) & 1) != 0;
+}
+
+/// The 64 bits that begin one place into `word`, which `next` follows.
+SLUICE_FUNCTION Word shifted_by_one(Word word, Word next) {
+  // As a rotation, because x86's double-width shift is slow on some processors.
+  const Word joined = (word & ~Word{1}) | (next & 1);
+  return joined >> 1 | joined << (word_bits - 1);
 }
 
 /// The 64 bits that begin at `first`, which may lie outside the field: bits there are 0.

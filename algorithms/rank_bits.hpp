@@ -24,6 +24,13 @@ inline RankedBits rank_bits(const BitField& bits) {
                                [=] SLUICE_WORKLET(Id index) { return count_bits(words[index]); })};
 }
 
+/// That many bits, all set.
+inline RankedBits all_bits(Id count) {
+  return make_ranked_bits("set all bits", words_for(count), [=] SLUICE_WORKLET(Id index) {
+    return first_bits(count - index * word_bits);
+  });
+}
+
 /// The places of the set bits, ascending.
 template <class Index = Id>
 Array<Index> list_set_bits(const RankedBits& bits) {

@@ -28,30 +28,40 @@ HWY_INLINE Word classify_word(const T* values, Interval<T> interval) {
 }
 
 template <class T>
-void classify_words(const T* values, const RowLayout& layout, const IntervalTests<T>& tests,
+HWY_INLINE void classify_run(const T* values, const RowLayout& layout,
+                             const IntervalTests<T>& tests, Id index) {
+  const RowLayout::Run run = layout.run(index);
+  const T* source = values + run.first;
+  // A short run is read with what follows it, unless that lies past the array.
+  std::array<T, word_bits> last_values;
+  if (HWY_UNLIKELY(run.first + word_bits > layout.item_count())) {
+    last_values = {};
+    std::memcpy(last_values.data(), source, run.size * sizeof(T));
+    source = last_values.data();
+  }
+  const Word in_run = ~Word{0} >> (word_bits - run.size);
+  for (int test = 0; test < tests.count; ++test) {
+    tests.words[test][index] = classify_word(source, tests.intervals[test]) & in_run;
+  }
+}
+
+template <class T>
+void classify_words(const T* values, RowLayout layout, const IntervalTests<T>& tests,
                     const Id* listed, Id begin, Id end) {
-  // The hardware's prefetcher stops at each page, and cannot follow a list at all.
-  constexpr Id words_ahead = 32 / sizeof(T);
-  std::array<T, word_bits> last_values{};
-  for (Id i = begin; i < end; ++i) {
-    const Id index = listed != nullptr ? listed[i] : i;
-    const RowLayout::Run run = layout.run(index);
-    const T* source = values + run.first;
-    if (i + words_ahead < end) {
-      const Id ahead = listed != nullptr ? layout.run(listed[i + words_ahead]).first
-                                         : run.first + words_ahead * run.size;
-      for (Id item = 0; item < word_bits; item += 64 / sizeof(T))
-        hwy::Prefetch(values + ahead + item);
+  if (listed != nullptr) {
+    constexpr Id words_ahead = 32 / sizeof(T);
+    for (Id i = begin; i < end; ++i) {
+      const T* ahead = values + layout.run(listed[std::min(i + words_ahead, end - 1)]).first;
+      for (Id item = 0; item < word_bits; item += 64 / sizeof(T)) hwy::Prefetch(ahead + item);
+      classify_run(values, layout, tests, listed[i]);
     }
-    // A short run is read with what follows it, unless that lies past the array.
-    if (run.first + word_bits > layout.item_count()) {
-      std::memcpy(last_values.data(), source, run.size * sizeof(T));
-      source = last_values.data();
-    }
-    const Word in_run = first_bits(run.size);
-    for (int test = 0; test < tests.count; ++test) {
-      tests.words[test][index] = classify_word(source, tests.intervals[test]) & in_run;
-    }
+    return;
+  }
+  // A core reads several streams at once a third faster than it reads one.
+  constexpr Id streams = 4;
+  const Id length = divide_rounding_up(end - begin, streams);
+  for (Id first = begin; first < begin + length; ++first) {
+    for (Id index = first; index < end; index += length) classify_run(values, layout, tests, index);
   }
 }
 

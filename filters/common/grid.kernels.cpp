@@ -185,9 +185,7 @@ Dataset as_mesh(const Dataset& dataset) {
   const Lattice lattice(*extent);
   const Id words = lattice.word_count();
   SparseBits all;
-  all.stored = make_ranked_bits("all words", words_for(words), [=] SLUICE_WORKLET(Id index) {
-    return first_bits(words - index * word_bits);
-  });
+  all.stored = all_bits(words);
   all.words = list_set_bits(all.stored);
   all.bits = make_ranked_bits("all cells", words, [=] SLUICE_WORKLET(Id word) {
     return lattice.cell_bits(lattice.locate(word));

@@ -22,21 +22,6 @@ struct CornerBits {
     return near[0] | near[1] | near[2] | near[3] | far[0] | far[1] | far[2] | far[3];
   }
 
-  SLUICE_FUNCTION CornerBits operator&(CornerBits other) const {
-    for (int row = 0; row < 4; ++row) {
-      other.near[row] &= near[row];
-      other.far[row] &= far[row];
-    }
-    return other;
-  }
-  SLUICE_FUNCTION CornerBits operator|(CornerBits other) const {
-    for (int row = 0; row < 4; ++row) {
-      other.near[row] |= near[row];
-      other.far[row] |= far[row];
-    }
-    return other;
-  }
-
   /// The eight bits of one cell.
   SLUICE_FUNCTION unsigned of_cell(int bit) const {
     // A cell's two bits of a row lie side by side in `near`, but for the last cell's.
@@ -92,9 +77,12 @@ class Lattice {
 
   /// The bits whose points have a next one along the row.
   SLUICE_FUNCTION Word edge_bits(const Place& at) const { return first_bits(size_[0] - 1 - at.i); }
+  SLUICE_FUNCTION bool has_cells(const Place& row) const {
+    return row.j < cell_size_[1] && row.k < cell_size_[2];
+  }
   /// The bits whose points are the first of a cell.
   SLUICE_FUNCTION Word cell_bits(const Place& at) const {
-    return at.j < cell_size_[1] && at.k < cell_size_[2] ? edge_bits(at) : 0;
+    return has_cells(at) ? edge_bits(at) : 0;
   }
 
   /// How many words on the next row and the next slab are; 0 in a flat direction.
@@ -121,7 +109,7 @@ class Lattice {
     CornerBits result{};
     for (int row = 0; row < 4; ++row) {
       result.near[row] = bits[words[row]];
-      result.far[row] = result.near[row] >> 1 | (bits[words[row] + next] & next) << (word_bits - 1);
+      result.far[row] = shifted_by_one(result.near[row], bits[words[row] + next] & next);
     }
     return result;
   }

@@ -6,33 +6,56 @@
 namespace sluice {
 namespace {
 
-Site site_of(CrossedEdge edge, unsigned tied) {
-  if ((tied >> edge.high & 1) != 0) return Site::of(edge.high, at_sample);
-  return Site::of(edge.high & edge.low,
-                  std::countr_zero(static_cast<unsigned>(edge.high ^ edge.low)));
+std::uint8_t site_of_edge(CrossedEdge edge) {
+  const int axis = std::countr_zero(static_cast<unsigned>(edge.high ^ edge.low));
+  const int start = edge.high & edge.low;
+  int lane = 0;
+  while (site::lane_axis.at(lane) != axis || site::lane_row.at(lane) != start >> 1) ++lane;
+  return static_cast<std::uint8_t>(lane + (start & 1) * site::far_shift);
 }
 
-GridCase grid_case(const std::vector<CrossedEdge>& edges, unsigned tied, int dimension) {
+/// A corner of a primitive: the site of its edge, and the corner that takes over if it is tied.
+struct Crossing {
+  std::uint8_t site;
+  std::uint8_t high;
+};
+
+GridCase grid_case(const std::vector<Crossing>& crossings, unsigned high, unsigned tied,
+                   int dimension) {
   GridCase result{};
-  for (std::size_t first = 0; first < edges.size(); first += dimension) {
-    std::array<Site, 3> sites{};
+  for (int lane = 0; lane < site::lanes; ++lane) {
+    const int start = 2 * site::lane_row[lane];
+    const int end = start + (1 << site::lane_axis[lane]);
+    result.advances[lane] =
+        ((high >> start) ^ (high >> end)) & ~(tied >> start) & ~(tied >> end) & 1;
+  }
+  for (std::size_t first = 0; first < crossings.size(); first += dimension) {
+    std::uint8_t* sites = &result.sites.at(result.count * dimension);
+    unsigned ties = 0;
     bool is_collapsed = false;
     for (int corner = 0; corner < dimension; ++corner) {
-      sites[corner] = site_of(edges[first + corner], tied);
-      for (int other = 0; other < corner; ++other) is_collapsed |= sites[other] == sites[corner];
+      const Crossing crossing = crossings[first + corner];
+      const unsigned tie = tied & 1U << crossing.high;
+      sites[corner] = tie != 0 ? site::first_corner + crossing.high : crossing.site;
+      is_collapsed |= (ties & tie) != 0;
+      ties |= tie;
     }
     if (is_collapsed) continue;
-    for (int corner = 0; corner < dimension; ++corner) {
-      result.sites.at(result.count * dimension + corner) = sites[corner];
-    }
+    result.used_ties |= ties;
     ++result.count;
   }
   return result;
 }
 
+GridCase turned_over(GridCase primitives) {
+  for (int first = 0; first < 3 * primitives.count; first += 3) {
+    std::swap(primitives.sites[first], primitives.sites[first + 1]);
+  }
+  return primitives;
+}
+
 GridCases make_cases(int dimension, CellType type) {
-  constexpr int states_with_ties = 6561;  // 3^8
-  GridCases result{Array<GridCase>(256 + states_with_ties), Array<std::uint16_t>(256)};
+  GridCases result{Array<GridCase>(2 * GridCases::states), Array<std::uint16_t>(256)};
   const auto cases = result.cases.host_for_writing();
   const auto in_base_3 = result.in_base_3.host_for_writing();
   std::ranges::fill(cases, GridCase{});
@@ -44,10 +67,15 @@ GridCases make_cases(int dimension, CellType type) {
   const GridCases::View view = result.read(cpu());
   const unsigned own_corners = (1U << (1 << dimension)) - 1;
   for (unsigned high = 0; high < 256; ++high) {
-    const std::vector<CrossedEdge> edges = contour_case(*shape_of(type), high & own_corners);
+    std::vector<Crossing> crossings;
+    for (const CrossedEdge edge : contour_case(*shape_of(type), high & own_corners)) {
+      crossings.push_back({site_of_edge(edge), edge.high});
+    }
     // Counts down through the subsets of the high corners.
     for (unsigned tied = high;; tied = (tied - 1) & high) {
-      cases[view.state(high, tied)] = grid_case(edges, tied, dimension);
+      const unsigned state = view.state(high, tied);
+      cases[state] = grid_case(crossings, high, tied, dimension);
+      cases[GridCases::states + state] = turned_over(cases[state]);
       if (tied == 0) break;
     }
   }

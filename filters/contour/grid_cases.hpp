@@ -6,43 +6,48 @@
 
 namespace sluice {
 
-/// A grid point can own four points of a contour: one on each edge that leads on from it along an
-/// axis (kinds 0 to 2), and one at the point itself, when its sample equals the isovalue.
-inline constexpr int site_kinds = 4;
-inline constexpr int at_sample = 3;
+/// The places in a grid cell where a contour can have a point.
+///
+/// A row of cells has eight lanes of edges: four along the row, two across it and two upward. Each
+/// lane's points are numbered in order, so a walk along the row needs only a counter for each.
+namespace site {
+inline constexpr int lanes = 8;
+/// Each lane's axis, and its row in CornerBits.
+inline constexpr std::array<int, lanes> lane_axis{0, 0, 0, 0, 1, 1, 2, 2};
+inline constexpr std::array<int, lanes> lane_row{0, 1, 2, 3, 0, 2, 0, 1};
+/// Lanes 4 to 7 have a second edge, at the cell's far end, whose site is the lane's number plus
+/// this.
+inline constexpr int far_shift = 4;
+/// Corner c, when its sample ties with the isovalue, is site `first_corner + c`.
+inline constexpr int first_corner = 12;
+inline constexpr int count = 20;
+}  // namespace site
 
-/// A place in a grid cell where a contour can have a point.
-struct Site {
-  std::uint8_t code;
-
-  static constexpr Site of(int corner, int kind) {
-    return {static_cast<std::uint8_t>(corner | kind << 3)};
-  }
-  /// Whether its owner is the next point along the row, and in which row of CornerBits it is.
-  SLUICE_FUNCTION int step() const { return code & 1; }
-  SLUICE_FUNCTION int row() const { return code >> 1 & 3; }
-  SLUICE_FUNCTION int kind() const { return code >> 3; }
-
-  bool operator==(const Site&) const = default;
-};
-
-/// The triangles, lines or vertex of a grid cell in one state, without those that ties collapse.
-struct alignas(16) GridCase {
-  std::array<Site, 15> sites;
+/// What a grid cell in one state adds to the contour.
+struct alignas(64) GridCase {
+  /// 1 for each lane whose near edge has a point.
+  std::array<int, site::lanes> advances;
+  /// The corners of its triangles, lines or vertex, without those that ties collapse.
+  std::array<std::uint8_t, 15> sites;
   std::uint8_t count;
+  /// A bit for each tied corner that is among the sites.
+  std::uint8_t used_ties;
 };
 
 /// The cases of a grid's cells. Each corner is below the isovalue, above it, or tied with it.
 struct GridCases {
+  static constexpr unsigned states_without_ties = 256;
+  static constexpr unsigned states = states_without_ties + 6561;  // 3^8
+
   struct View {
+    /// By state, and then the same again for cells that are inside out.
     const GridCase* cases;
     /// A mask of corners, read as the digits of a number in base 3.
     const std::uint16_t* in_base_3;
 
-    /// Tied corners are among the high ones. The 256 states with no ties come first, and so lie
-    /// together in the cache.
+    /// Tied corners count as high. With no ties, the state is the mask of high corners.
     SLUICE_FUNCTION unsigned state(unsigned high, unsigned tied) const {
-      return tied == 0 ? high : 256U + in_base_3[high] + in_base_3[tied];
+      return tied == 0 ? high : states_without_ties + in_base_3[high | tied] + in_base_3[tied];
     }
   };
 

@@ -1,137 +1,233 @@
-// Places the points of a grid's contour, once its topology is known.
+// Writes a grid's contour in a second walk along its rows. The ids of a cell's points come from
+// counters, so the surface is indexed with no sort and no hash. This is the idea of Flying Edges
+// (Schroeder, Maynard and Geveci, 2015), on bits and with ties welded.
 
-#include <sluice/algorithms/for_each_set_bit.hpp>
-#include <sluice/filters/contour/grid_topology.hpp>
-#include <sluice/filters/contour/heights.hpp>
+#include <sluice/algorithms/rank_bits.hpp>
+#include <sluice/filters/common/subset.hpp>
+#include <sluice/filters/contour/grid_normals.hpp>
+#include <sluice/filters/contour/grid_walk.hpp>
 
 namespace sluice::SLUICE_DEVICE {
 namespace {
 
-/// The sites of one word: edges along one axis, or else samples, whose edges have no length.
-struct SiteRun {
-  GridPoints::View::Run points;
-  int axis;
-  /// The difference of the ids at an edge's ends.
-  Id stride;
-};
-
-class SiteRuns {
+/// Writes the contour's points, and their stencils if those are wanted.
+class PointPlacer {
  public:
-  SiteRuns(const Lattice& lattice, const GridSites& sites)
-      : lattice_(lattice),
-        words_(read(sites.words)),
-        strides_{1, lattice.size()[0], lattice.size()[0] * lattice.size()[1], 0} {}
+  using Run = GridPoints::View::Run;
 
-  SLUICE_FUNCTION SiteRun at(Id site_word, const GridPoints::View& points) const {
-    const auto kind = static_cast<int>(site_word & (site_kinds - 1));
-    return {points.run(lattice_, lattice_.locate(words_[site_word >> 2])), kind, strides_[kind]};
-  }
-
- private:
-  Lattice lattice_;
-  const Id* words_;
-  std::array<Id, site_kinds> strides_;
-};
-
-void place_points(const Lattice& lattice, const GridPoints::View& points, const Heights& heights,
-                  const GridSites& sites, LevelSet& result) {
-  const SiteRuns runs(lattice, sites);
-  const PointWriter out(result.points, this_device());
-  Stencils::Term* terms = write(result.stencils.terms);
-  for_each_set_bit({"place points", 2048}, sites.used, [=] SLUICE_WORKLET(Id word, SetBits bits) {
-    const SiteRun run = runs.at(word, points);
-    for (const auto [bit, rank] : bits) {
-      const Id from = run.points.first_point + bit;
-      const double along = heights.crossing(from, from + run.stride);
-      const Vector start = points.position(run.points, bit);
-      out.set(rank, run.stride == 0
-                        ? start
-                        : start + points.edge(run.points, bit, run.axis, run.stride) * along);
-      if (terms != nullptr) {
-        terms[2 * rank] = {from, 1 - along};
-        terms[2 * rank + 1] = {from + run.stride, along};
-      }
-    }
-  });
-}
-
-/// Turns differences along three vectors into a gradient. The vectors of flat axes are made up.
-SLUICE_FUNCTION std::array<Vector, 3> dual_basis(std::array<Vector, 3> steps, int dimension) {
-  if (dimension == 1) return {steps[0] * (1 / dot(steps[0], steps[0]))};
-  if (dimension == 2) steps[2] = cross(steps[0], steps[1]);
-  const double scale = 1 / dot(steps[0], cross(steps[1], steps[2]));
-  return {cross(steps[1], steps[2]) * scale, cross(steps[2], steps[0]) * scale,
-          cross(steps[0], steps[1]) * scale};
-}
-
-/// Central differences, and one-sided ones at the boundary.
-class Gradients {
- public:
-  Gradients(const Lattice& lattice, const GridPoints::View& points, const Heights& heights)
-      : lattice_(lattice),
-        points_(points),
+  PointPlacer(const Lattice& lattice, const GridPoints& points, const Heights& heights,
+              LevelSet& result)
+      : points_(read(points)),
         heights_(heights),
-        of_image_(dual_basis(points.image_steps(), lattice.dimension())) {}
+        out_(result.points, this_device()),
+        terms_(write(result.stencils.terms)),
+        strides_{1, lattice.size()[0], lattice.size()[0] * lattice.size()[1]} {}
 
-  SLUICE_FUNCTION Vector at(const std::array<Id, 3>& index, Id point) const {
-    std::array<double, 3> rises{};
-    std::array<Vector, 3> steps;
-    Id stride = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-      const Id back = index[axis] > 0 ? 1 : 0;
-      const Id ahead = index[axis] + 1 < lattice_.size()[axis] ? 1 : 0;
-      const double share = back + ahead == 2 ? 0.5 : 1;
-      rises[axis] = (heights_[point + ahead * stride] - heights_[point - back * stride]) * share;
-      stride *= lattice_.size()[axis];
-      if (points_.is_image()) continue;
-      std::array<Id, 3> before = index;
-      std::array<Id, 3> after = index;
-      before[axis] -= back;
-      after[axis] += ahead;
-      steps[axis] =
-          (points_.position(lattice_, after) - points_.position(lattice_, before)) * share;
-    }
-    const auto along = [&](const std::array<Vector, 3>& dual) {
-      return dual[0] * rises[0] + dual[1] * rises[1] + dual[2] * rises[2];
-    };
-    return points_.is_image() ? along(of_image_) : along(dual_basis(steps, lattice_.dimension()));
+  SLUICE_FUNCTION const GridPoints::View& points() const { return points_; }
+
+  SLUICE_FUNCTION bool is_plain() const { return points_.is_image() && terms_ == nullptr; }
+
+  /// The surface goes on much as it does here, so the next row will want this sample.
+  SLUICE_FUNCTION void prepare_beyond(const Run& run, int step) const {
+    heights_.prefetch(run.first_point + step + strides_[2] + strides_[1]);
+  }
+
+  template <bool Plain>
+  SLUICE_FUNCTION void on_edge(const Run& run, int step, int axis, Id id) const {
+    if (Plain && !is_plain()) __builtin_unreachable();
+    const Id from = run.first_point + step;
+    const double along = heights_.crossing(from, from + strides_[axis]);
+    out_.set(id,
+             points_.position(run, step) + points_.edge(run, step, axis, strides_[axis]) * along);
+    set_stencil(id, from, from + strides_[axis], along);
+  }
+
+  SLUICE_FUNCTION void at_sample(const Run& run, int step, Id id) const {
+    out_.set(id, points_.position(run, step));
+    set_stencil(id, run.first_point + step, run.first_point + step, 0);
   }
 
  private:
-  Lattice lattice_;
+  SLUICE_FUNCTION void set_stencil(Id id, Id from, Id to, double along) const {
+    if (terms_ == nullptr) return;
+    terms_[2 * id] = {from, 1 - along};
+    terms_[2 * id + 1] = {to, along};
+  }
+
   GridPoints::View points_;
   Heights heights_;
-  std::array<Vector, 3> of_image_;
+  PointWriter out_;
+  Stencils::Term* terms_;
+  std::array<Id, 3> strides_;
 };
 
-AnyArray normals_of(const Lattice& lattice, const GridPoints::View& points, const Heights& heights,
-                    const GridSites& sites) {
-  AnyArray normals(ValueType::float32, 3 * sites.used.count());
-  const SiteRuns runs(lattice, sites);
-  const Gradients gradients(lattice, points, heights);
-  const PointWriter out(normals, this_device());
-  for_each_set_bit({"normals", 512}, sites.used, [=] SLUICE_WORKLET(Id word, SetBits bits) {
-    const SiteRun run = runs.at(word, points);
-    const Lattice::Place& place = run.points.place;
-    for (const auto [bit, rank] : bits) {
-      const Id from = run.points.first_point + bit;
-      const Id to = from + run.stride;
-      const double along = heights.crossing(from, to);
-      const Vector at_start = gradients.at({place.i + bit, place.j, place.k}, from);
-      const Vector at_end = gradients.at(
-          {place.i + bit + (run.axis == 0), place.j + (run.axis == 1), place.k + (run.axis == 2)},
-          to);
-      Vector normal = normalized(at_start * (along - 1) - at_end * along);
-      // Beside a NaN, or at a saddle, the gradient has no direction, but the edge has.
-      if (dot(normal, normal) == 0) {
-        const Vector edge =
-            run.stride == 0 ? Vector{} : points.edge(run.points, bit, run.axis, run.stride);
-        normal = normalized(edge * (heights[from] - heights[to]), {0, 0, 1});
-      }
-      out.set(rank, normal);
+/// By the sign of the Jacobian at the cell's centre.
+SLUICE_OUT_OF_LINE bool is_mirrored(const Lattice& lattice, const GridPoints::View& points, Id i,
+                                    Id j, Id k) {
+  std::array<Vector, 3> axes;
+  for (int corner = 0; corner < 8; ++corner) {
+    const Vector position =
+        points.position(lattice, {i + (corner & 1), j + (corner >> 1 & 1), k + (corner >> 2)});
+    for (int axis = 0; axis < 3; ++axis) {
+      axes[axis] = (corner >> axis & 1) != 0 ? axes[axis] + position : axes[axis] - position;
     }
-  });
-  return normals;
+  }
+  return dot(axes[0], cross(axes[1], axes[2])) < 0;
+}
+
+/// The worklet that writes one segment's points and primitives.
+template <class Index, int Corners>
+struct SegmentWriter {
+  GridWalk walk;
+  Segments segments;
+  PointPlacer placer;
+  const GridCounts::Summary* summaries;
+  Offsets::View first_primitive;
+  Offsets::View first_point;
+  RankedBits::View tied_points;
+  Id first_tied_point;
+  /// What to add to a cell's state, unless each cell has to be asked whether it is inside out.
+  unsigned mirror_shift;
+  bool asks_each_cell;
+  Index* connectivity;
+  Id* source_cells;
+
+  using SiteIds = std::array<Index, site::count>;
+
+  SLUICE_FUNCTION void operator()(Id index) const {
+    const GridCounts::Summary summary = summaries[index];
+    if (summary.crossed == 0) return;
+    const Lattice& lattice = walk.lattice();
+    const Segments::Segment segment = segments[index];
+    const PointPlacer::Run run = placer.points().run(lattice, segment.start);
+    const Word has_cells = lattice.has_cells(segment.start) ? ~Word{0} : 0;
+    const bool is_plain = placer.is_plain() && source_cells == nullptr;
+    SiteIds ids;
+    start_lanes(segment, has_cells != 0, ids);
+    Id primitive = first_primitive[index];
+
+    walk.for_each_word(
+        segment, summary.crossed, [&](int word, const GridWalk::Step& step) SLUICE_INLINED {
+          const Word cells = step.edges & has_cells;
+          if ((summary.irregular >> word & 1) == 0 && is_plain) {
+            write_word<true>(step, {walk.high_corners(step)}, cells, run, ids, primitive);
+          } else {
+            const GridWalk::Irregular found = walk.irregular(step);
+            write_word<false>(step, found, cells & ~found.holes, run, ids, primitive);
+          }
+        });
+  }
+
+  template <bool Plain>
+  SLUICE_FUNCTION void write_word(const GridWalk::Step& step, const GridWalk::Irregular& found,
+                                  Word sound, const PointPlacer::Run& run, SiteIds& ids,
+                                  Id& primitive) const {
+    const GridCase* cases = &walk.case_of(mirror_shift);
+    const auto first = static_cast<int>(step.place.i - run.place.i);
+    for (const auto entry : SetBits(walk.crossed_cells(step), 0)) {
+      const int along_run = first + entry.bit;
+      placer.prepare_beyond(run, along_run);
+      const GridCase* primitives =
+          cases + (Plain ? found.high.of_cell(entry.bit) : walk.state(found, entry.bit));
+      if (primitives->advances[0] != 0) placer.on_edge<Plain>(run, along_run, 0, ids[0]);
+      if (primitives->advances[4] != 0) placer.on_edge<Plain>(run, along_run, 1, ids[4]);
+      if (primitives->advances[6] != 0) placer.on_edge<Plain>(run, along_run, 2, ids[6]);
+
+      std::array<Index, site::lanes> advanced;
+      for (int lane = 0; lane < site::lanes; ++lane)
+        advanced[lane] = ids[lane] + primitives->advances[lane];
+      for (int lane = 4; lane < site::lanes; ++lane) ids[lane + site::far_shift] = advanced[lane];
+      if ((sound >> entry.bit & 1) != 0) {
+        if (!Plain && asks_each_cell &&
+            is_mirrored(walk.lattice(), placer.points(), step.place.i + entry.bit, step.place.j,
+                        step.place.k)) {
+          primitives += GridCases::states;
+        }
+        if (!Plain) find_ties(step, entry.bit, primitives->used_ties, ids);
+        write_primitives<Plain>(*primitives, ids, step, entry.bit, primitive);
+        primitive += primitives->count;
+      }
+      for (int lane = 0; lane < site::lanes; ++lane) ids[lane] = advanced[lane];
+    }
+  }
+
+  SLUICE_FUNCTION void start_lanes(const Segments::Segment& segment, bool has_cells,
+                                   SiteIds& ids) const {
+    constexpr auto lane_axis = site::lane_axis;
+    constexpr auto lane_row = site::lane_row;
+    const Id row_step = has_cells && Corners > 1 ? 3 * segments.per_row() : 0;
+    const Id slab_step = Corners > 2 ? row_step * walk.lattice().size()[1] : 0;
+    for (int lane = 0; lane < site::lanes; ++lane) {
+      ids[lane] = static_cast<Index>(
+          first_point[segment.first_counter + lane_axis[lane] * segments.per_row() +
+                      (lane_row[lane] & 1) * row_step + (lane_row[lane] >> 1) * slab_step]);
+    }
+  }
+
+  SLUICE_FUNCTION void find_ties(const GridWalk::Step& step, int bit, Word corners,
+                                 SiteIds& ids) const {
+    for (const auto [corner, rank] : SetBits(corners, 0)) {
+      const Id word = step.rows[0] + (corner >> 1 & 1) * walk.lattice().row_step() +
+                      (corner >> 2) * walk.lattice().slab_step();
+      ids[site::first_corner + corner] = static_cast<Index>(
+          first_tied_point + tied_points.rank(word * word_bits + bit + (corner & 1)));
+    }
+  }
+
+  template <bool Plain>
+  SLUICE_FUNCTION void write_primitives(const GridCase& primitives, const SiteIds& ids,
+                                        const GridWalk::Step& step, int bit, Id first) const {
+    const int count = primitives.count;
+    Index* out = connectivity + Corners * first;
+    for (int done = 0; done < Corners * count; done += Corners) {
+      keep_loop_scalar();
+      for (int corner = 0; corner < Corners; ++corner)
+        out[done + corner] = ids[primitives.sites[done + corner]];
+    }
+    if (Plain || source_cells == nullptr) return;
+    const Id cell = walk.lattice().first_cell(step.place) + bit;
+    for (int done = 0; done < count; ++done) {
+      keep_loop_scalar();
+      source_cells[first + done] = cell;
+    }
+  }
+};
+
+template <class Index, int Corners>
+void write_segments(const GridWalk& walk, const GridCounts& counts, const PointPlacer& placer,
+                    std::optional<bool> is_mirrored, LevelSet::Primitives& primitives) {
+  Array<Index> connectivity(Corners * counts.primitives.total);
+  const Segments segments(walk.lattice());
+  for_each({"write triangles", 128}, segments.count(),
+           SegmentWriter<Index, Corners>{
+               walk, segments, placer, read(counts.summaries), read(counts.primitives),
+               read(counts.edge_points), read(counts.tied_points), counts.edge_points.total,
+               Corners == 3 && is_mirrored.value_or(false) ? GridCases::states : 0,
+               Corners == 3 && !is_mirrored, write(connectivity), write(primitives.source_cells)});
+  primitives.connectivity = connectivity;
+}
+
+void place_tied_points(const Lattice& lattice, const GridCounts& counts,
+                       const PointPlacer& placer) {
+  const Id first = counts.edge_points.total;
+  for_each_set_bit(
+      "place tied points", counts.tied_points, [=] SLUICE_WORKLET(Id word, SetBits bits) {
+        const PointPlacer::Run run = placer.points().run(lattice, lattice.locate(word));
+        for (const auto [bit, rank] : bits) placer.at_sample(run, bit, first + rank);
+      });
+}
+
+void drop_unused_points(LevelSet& set, int corners) {
+  AnyArray& connectivity = set.primitives[corners - 1].connectivity;
+  const Cells cells = Cells::uniform(CellType::poly_vertex, corners, connectivity);
+  const Selection used{used_points(cells, set.points.size() / 3)};
+  if (used.count() == set.points.size() / 3) return;
+  connectivity = compact(cells, all_bits(cells.count), &used.bits).connectivity;
+  set.points = compact(set.points, 3, used);
+  if (set.stencils.count() == 0) return;
+  constexpr int ids_per_stencil = 2 * sizeof(Stencils::Term) / sizeof(Id);
+  set.stencils.terms = Array<Stencils::Term>(
+      compact(Array<Id>(set.stencils.terms.buffer()), ids_per_stencil, used).buffer());
 }
 
 }  // namespace
@@ -139,16 +235,29 @@ AnyArray normals_of(const Lattice& lattice, const GridPoints::View& points, cons
 LevelSet contour_grid(const Geometry& grid, const AnyArray& scalars, const HiddenGridCells& hidden,
                       const Level& level, const Extras& extras) {
   const Lattice lattice(*extent_of(grid));
-  const GridPoints points(grid);
-  LevelSet result;
-  const GridSites sites = connect_grid_contour(lattice, points, hidden, level, extras.source_cells,
-                                               result.primitives[lattice.dimension() - 1]);
+  const GridWalk walk(lattice, hidden, level);
+  const GridCounts counts = count_grid_contour(walk, level.candidates);
 
+  const Id point_count = counts.edge_points.total + counts.tied_points.count();
+  LevelSet result{AnyArray(point_type_of(grid), 3 * point_count)};
+  if (extras.stencils || extras.normals)
+    result.stencils.terms = Array<Stencils::Term>(2 * point_count);
+  LevelSet::Primitives& primitives = result.primitives[lattice.dimension() - 1];
+  if (extras.source_cells) primitives.source_cells = Array<Id>(counts.primitives.total);
+
+  const GridPoints points(grid);
   const Heights heights(scalars, level.value, this_device());
-  result.points = AnyArray(point_type_of(grid), 3 * sites.used.count());
-  if (extras.stencils) result.stencils.terms = Array<Stencils::Term>(2 * sites.used.count());
-  place_points(lattice, read(points), heights, sites, result);
-  if (extras.normals) result.normals = normals_of(lattice, read(points), heights, sites);
+  const PointPlacer placer(lattice, points, heights, result);
+  with_index_type(index_type_for(point_count), [&]<class Index>() {
+    const auto write_all = lattice.dimension() == 3   ? write_segments<Index, 3>
+                           : lattice.dimension() == 2 ? write_segments<Index, 2>
+                                                      : write_segments<Index, 1>;
+    write_all(walk, counts, placer, points.is_mirrored(), primitives);
+  });
+  place_tied_points(lattice, counts, placer);
+
+  if (counts.has_holes) drop_unused_points(result, lattice.dimension());
+  if (extras.normals) result.normals = grid_normals(lattice, points, heights, result.stencils);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sluice/algorithms/array.hpp>
+#include <sluice/algorithms/hints.hpp>
 
 #include <cmath>
 #include <limits>
@@ -19,7 +20,9 @@ inline Number rounded_level(Number level, ValueType type) {
 class Heights {
  public:
   Heights(const AnyArray& scalars, Number level, const Device& device)
-      : values_(scalars.bytes().read(device)), type_(scalars.type()) {
+      : values_(scalars.bytes().read(device)),
+        type_(scalars.type()),
+        value_size_(static_cast<Id>(size_of(type_))) {
     // A double cannot hold every 64-bit integer, so these are first subtracted as integers.
     if (type_ == ValueType::int64) level = take_whole_part<std::int64_t>(level);
     if (type_ == ValueType::uint64) level = take_whole_part<std::uint64_t>(level);
@@ -28,6 +31,10 @@ class Heights {
 
   SLUICE_FUNCTION double operator[](Id point) const {
     return (type_ == ValueType::float32 ? load<float>(point) : load_any(point)) * 0.5 - half_level_;
+  }
+
+  SLUICE_FUNCTION void prefetch(Id point) const {
+    sluice::prefetch(static_cast<const char*>(values_) + point * value_size_);
   }
 
   /// How far along the edge from one point to another the isovalue is met, from 0 to 1.
@@ -83,6 +90,7 @@ class Heights {
 
   const void* values_;
   ValueType type_;
+  Id value_size_;
   std::uint64_t whole_level_ = 0;
   double half_level_ = 0;
 };

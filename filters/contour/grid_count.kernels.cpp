@@ -1,0 +1,192 @@
+#include <sluice/algorithms/atomics.hpp>
+#include <sluice/algorithms/fill.hpp>
+#include <sluice/algorithms/rank_bits.hpp>
+#include <sluice/filters/contour/grid_walk.hpp>
+
+namespace sluice::SLUICE_DEVICE {
+namespace {
+
+struct Findings {
+  std::uint8_t has_used_ties;
+  std::uint8_t has_holes;
+};
+
+SLUICE_FUNCTION void raise(std::uint8_t& flag) {
+  if (atomic_load(flag) == 0) atomic_store(flag, 1);
+}
+
+using Survey = GridWalk::Survey;
+
+/// Which words are crossed follows no pattern, so a pass of its own finds them without a branch.
+Array<Survey> survey_segments(const GridWalk& walk, const BitField& candidate_words) {
+  const Segments segments(walk.lattice());
+  Array<Survey> result(segments.count());
+  const Word* candidates = read(candidate_words);
+  const Id candidate_size = candidate_words.size();
+  Survey* out = write(result);
+  for_each({"find crossed words", 1024}, result.size(), [=] SLUICE_WORKLET(Id index) {
+    const Segments::Segment segment = segments[index];
+    Word words = segments.words_of(segment);
+    if (candidates != nullptr) words &= bits_from(candidates, candidate_size, segment.start.word);
+    out[index] = words == 0 ? Survey{} : walk.survey(segment, words);
+  });
+  return result;
+}
+
+/// The words of a segment whose cells can have such a sample at a corner.
+SLUICE_FUNCTION unsigned words_near_special(const Lattice& lattice, const Segments& segments,
+                                            Id index, const Lattice::Place& start,
+                                            const Survey* surveys) {
+  const Id row = start.j + 1 < lattice.size()[1] ? segments.per_row() : 0;
+  const Id slab = start.k + 1 < lattice.size()[2] ? segments.per_row() * lattice.size()[1] : 0;
+  const auto in_four_rows = [&](const Survey* first) {
+    return first[0].special | first[row].special | first[slab].special | first[row + slab].special;
+  };
+  unsigned words = in_four_rows(surveys + index);
+  if (start.i + Segments::most_words * word_bits < lattice.size()[0]) {
+    words |= in_four_rows(surveys + index + 1) << Segments::most_words;
+  }
+  return words | words >> 1;
+}
+
+struct SegmentCounts {
+  std::array<int, 3> edge_points{};
+  int primitives = 0;
+  GridCounts::Summary summary{};
+
+  SLUICE_FUNCTION void add_edges(const GridWalk::Step& step, const CornerBits& high,
+                                 const CornerBits& special) {
+    const Word own = high.near[0];
+    const Word plain = ~special.near[0] & (step.edges << 1 | 1);
+    edge_points[0] += count_bits((own ^ high.far[0]) & plain & ~special.far[0] & step.edges);
+    edge_points[1] += count_bits((own ^ high.near[1]) & plain & ~special.near[1]);
+    edge_points[2] += count_bits((own ^ high.near[2]) & plain & ~special.near[2]);
+  }
+};
+
+/// A loop through n edges makes n - 2 triangles, so cells with one loop are counted 64 at a time.
+/// A cell can have more only if its samples both rise and fall along each of two axes.
+SLUICE_FUNCTION int count_regular(const GridWalk& walk, const CornerBits& high, Word cells) {
+  const auto& [near, far] = high;
+  const auto rises = [&](int from, int to) {
+    return (~near[from] & near[to]) | (~far[from] & far[to]);
+  };
+  const Word turns = ((rises(0, 1) | rises(2, 3)) & (rises(1, 0) | rises(3, 2))) |
+                     ((rises(0, 2) | rises(1, 3)) & (rises(2, 0) | rises(3, 1)));
+  const Word simple = walk.lattice().size()[2] > 1 ? cells & ~turns : 0;
+  // Around the near or the far face, an even number of edges is crossed: 2 if any, and never 4.
+  const auto is_cut = [](const std::array<Word, 4>& face) {
+    return (face[0] ^ face[1]) | (face[0] ^ face[2]) | (face[0] ^ face[3]);
+  };
+  const Word near_is_cut = is_cut(near);
+  const Word far_is_cut = is_cut(far);
+  int count = 2 * (count_bits(near_is_cut & far_is_cut & simple) -
+                   count_bits(~(near_is_cut | far_is_cut) & simple));
+  for (int row = 0; row < 4; ++row) count += count_bits((near[row] ^ far[row]) & simple);
+  for (const auto entry : SetBits(cells & ~simple, 0))
+    count += walk.case_of(high.of_cell(entry.bit)).count;
+  return count;
+}
+
+SLUICE_FUNCTION SegmentCounts count_segment(const GridWalk& walk, const Segments::Segment& segment,
+                                            Word words, unsigned near_special, Findings& findings) {
+  SegmentCounts counts{.summary = {.crossed = static_cast<std::uint8_t>(words)}};
+  const Word has_cells = walk.lattice().has_cells(segment.start) ? ~Word{0} : 0;
+  walk.for_each_word(segment, words, [&](int word, const GridWalk::Step& step) SLUICE_INLINED {
+    const Word cells = walk.crossed_cells(step) & step.edges & has_cells;
+    if ((near_special >> word & 1) == 0 && !walk.has_hidden_cell(step)) [[likely]] {
+      const CornerBits high = walk.inner_high_corners(step);
+      counts.add_edges(step, high, {});
+      counts.primitives += count_regular(walk, high, cells);
+      return;
+    }
+    counts.summary.irregular |= 1 << word;
+    const GridWalk::Irregular found = walk.irregular(step);
+    unsigned used_ties = 0;
+    for (const auto entry : SetBits(cells & ~found.holes, 0)) {
+      const GridCase& primitives = walk.case_of(walk.state(found, entry.bit));
+      counts.primitives += primitives.count;
+      used_ties |= primitives.used_ties;
+    }
+    counts.add_edges(step, found.high, found.special);
+    if (used_ties != 0) raise(findings.has_used_ties);
+    if ((cells & found.holes) != 0) raise(findings.has_holes);
+  });
+  return counts;
+}
+
+/// A tied sample is a point of the contour only if a triangle at it survives, in any of its cells.
+RankedBits find_tied_points(const GridWalk& walk, const Array<GridCounts::Summary>& summary_array) {
+  const Segments segments(walk.lattice());
+  const GridCounts::Summary* summaries = read(summary_array);
+  BitField tied = filled<Word>(walk.lattice().word_count(), 0);
+  Word* marks = write(tied);
+  for_each({"find tied points", 256}, segments.count(), [=] SLUICE_WORKLET(Id index) {
+    if (summaries[index].irregular == 0) return;
+    const Segments::Segment segment = segments[index];
+    if (!walk.lattice().has_cells(segment.start)) return;
+    walk.for_each_word(
+        segment, summaries[index].irregular, [&](int, const GridWalk::Step& step) SLUICE_INLINED {
+          const GridWalk::Irregular found = walk.irregular(step);
+          CornerBits used{};
+          for (const auto entry : SetBits(
+                   walk.crossed_cells(step) & step.edges & found.special.any() & ~found.holes, 0)) {
+            const Word corners = walk.case_of(walk.state(found, entry.bit)).used_ties;
+            for (int row = 0; row < 4; ++row) {
+              used.near[row] |= (corners >> 2 * row & 1) << entry.bit;
+              used.far[row] |= (corners >> (2 * row + 1) & 1) << entry.bit;
+            }
+          }
+          const auto mark = [&](Id word, Word bits) {
+            if (bits != 0 && (bits & ~atomic_load(marks[word])) != 0) atomic_or(marks[word], bits);
+          };
+          for (int row = 0; row < 4; ++row) {
+            mark(step.rows[row], used.near[row] | used.far[row] << 1);
+            mark(step.rows[row] + 1, used.far[row] >> (word_bits - 1));
+          }
+        });
+  });
+  return rank_bits(tied);
+}
+
+}  // namespace
+
+GridCounts count_grid_contour(const GridWalk& walk, const BitField& candidate_words) {
+  const Segments segments(walk.lattice());
+  GridCounts result{Array<GridCounts::Summary>(segments.count())};
+  Array<std::uint16_t> counter_array(3 * segments.count());
+  Array<Findings> finding_array = filled(1, Findings{});
+
+  const Array<Survey> survey_array = survey_segments(walk, candidate_words);
+  const Survey* surveys = read(survey_array);
+  GridCounts::Summary* summaries = write(result.summaries);
+  std::uint16_t* counters = write(counter_array);
+  Findings* findings = write(finding_array);
+  result.primitives =
+      count_and_scan({"count triangles", 256}, segments.count(), [=] SLUICE_WORKLET(Id index) {
+        const Segments::Segment segment = segments[index];
+        const Word words = surveys[index].crossed;
+        SegmentCounts counts;
+        if (words != 0) {
+          const unsigned near_special =
+              words_near_special(walk.lattice(), segments, index, segment.start, surveys);
+          counts = count_segment(walk, segment, words, near_special, *findings);
+        }
+        summaries[index] = counts.summary;
+        for (int axis = 0; axis < 3; ++axis) {
+          counters[segment.first_counter + axis * segments.per_row()] =
+              static_cast<std::uint16_t>(counts.edge_points[axis]);
+        }
+        return counts.primitives;
+      });
+  result.edge_points =
+      count_and_scan({"count points", 8 * Kernel::default_grain}, counter_array.size(),
+                     [=] SLUICE_WORKLET(Id counter) { return counters[counter]; });
+
+  const Findings found = finding_array.value_at(0);
+  result.has_holes = found.has_holes != 0;
+  if (found.has_used_ties != 0) result.tied_points = find_tied_points(walk, result.summaries);
+  return result;
+}
+
+}  // namespace sluice::SLUICE_DEVICE
