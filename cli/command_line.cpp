@@ -55,13 +55,18 @@ std::string overview() {
                      list_filters(filter_commands()), examples);
 }
 
+const char* hint_for_stray(const std::string& word) {
+  if (parse_number(word) || word.starts_with(',')) return "a list has commas, and no spaces";
+  return "an output is named by -o, and a series by a pattern in quotes, as in 'step_*.vtu'";
+}
+
 std::string only_operand(const std::string& command, std::string_view what,
                          const std::vector<std::string>& operands) {
   if (operands.size() == 1) return operands.front();
   if (operands.empty()) throw UsageError(fmt::format("{} needs {}", command, what));
-  throw UsageError(fmt::format(
-      "{} takes {}, but {} follows {}; an output is named by -o, and a list has commas, no spaces",
-      command, what, in_quotes(operands[1]), in_quotes(operands[0])));
+  throw UsageError(fmt::format("{} takes {}, but {} follows {}; {}", command, what,
+                               in_quotes(operands[1]), in_quotes(operands[0]),
+                               hint_for_stray(operands[1])));
 }
 
 class Parser {
@@ -176,7 +181,6 @@ class Parser {
   };
 
   static void add_output_options(OptionParser& parser, Output& output) {
-    if (find_node_type("write") == nullptr) return;
     parser.begin_group("Output");
     for (const Parameter& parameter : find_node_type("write")->parameters) {
       if (parameter.is_path()) {
@@ -238,10 +242,8 @@ class Parser {
       node.settings[type.inputs.front().name] =
           add_reader("read", only_operand(type.name, "one file to read", files));
     } else if (!files.empty()) {
-      throw UsageError(
-          fmt::format("{} takes no {} here; an output is named by -o, and a list has commas, no "
-                      "spaces",
-                      type.name, in_quotes(files.front())));
+      throw UsageError(fmt::format("{} takes no {} here; {}", type.name, in_quotes(files.front()),
+                                   hint_for_stray(files.front())));
     } else if (!is_first) {
       node.settings[type.inputs.front().name] = last_node_;
     }

@@ -1,6 +1,7 @@
 #include "foreground.hpp"
 
 #include <sluice/dataflow/engine.hpp>
+#include <sluice/io/files.hpp>
 
 #include <atomic>
 #include <csignal>
@@ -42,8 +43,9 @@ Report run_in_foreground(const Graph& graph, const RunOptions& options, Console&
   if (received_signal == 0 || !run.cancel()) return run.report();
 
   const Interrupted interrupted{received_signal};
-  if (!run.wait_for(100ms)) std::_Exit(interrupted.exit_status());
-  throw interrupted;
+  if (run.wait_for(100ms)) throw interrupted;
+  abandon_drafts();
+  std::_Exit(interrupted.exit_status());
 }
 
 }  // namespace sluice::cli

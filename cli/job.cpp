@@ -123,10 +123,9 @@ class Results {
   std::map<std::string, std::string> texts_;
 };
 
-Report run_graph(const Invocation& invocation, const Graph& graph, const Plan& plan,
-                 RunOptions options) {
+Report run_graph(const Invocation& invocation, const Graph& graph, RunOptions options,
+                 Results& results) {
   Console console(invocation.quiet);
-  Results results(invocation, plan);
   if (invocation.command == Command::info && !options.step && !options.time) options.step = 0;
   options.on_result = [&](const Node& node, const SharedData& data, std::optional<double> time) {
     results.take(node, *data, time);
@@ -139,9 +138,7 @@ Report run_graph(const Invocation& invocation, const Graph& graph, const Plan& p
       console.remark(fmt::format("{}: {}, over {}", node.name, kernel, size));
     };
   }
-  const Report report = run_in_foreground(graph, options, console);
-  print(results.text(report));
-  return report;
+  return run_in_foreground(graph, options, console);
 }
 
 void tell_what_was_done(const Invocation& invocation, const Report& report, const Plan& plan) {
@@ -158,8 +155,10 @@ void tell_of_check(const Invocation& invocation, const Plan& plan) {
   Console console(invocation.quiet);
   for (const std::string& path : paths_of(plan, ParameterKind::input_path)) {
     std::error_code missing;
-    if (!std::filesystem::exists(path, missing))
+    const bool is_pattern = path.find_first_of("*?") != std::string::npos;
+    if (!is_pattern && !std::filesystem::exists(path, missing)) {
       console.remark("there is no file " + path + " now");
+    }
   }
   if (!invocation.quiet) print(fmt::format("no mistakes in {} nodes\n", plan.size()));
 }
@@ -182,16 +181,20 @@ int run_job(const Invocation& invocation) {
   const Plan plan = make_plan(graph);
   check_side_files(invocation, plan);
 
-  if (invocation.check) {
-    tell_of_check(invocation, plan);
-  } else {
-    const Report report = run_graph(invocation, graph, plan, options);
-    tell_what_was_done(invocation, report, plan);
-    if (!invocation.report_path.empty()) {
-      write_text_file(invocation.report_path, to_json(report, plan));
-    }
+  Results results(invocation, plan);
+  std::optional<Report> report;
+  if (!invocation.check) report = run_graph(invocation, graph, options, results);
+  // Files come first: printing ends the program if its reader has gone, as `head` does.
+  if (report && !invocation.report_path.empty()) {
+    write_text_file(invocation.report_path, to_json(*report, plan));
   }
   if (!invocation.pipeline_path.empty()) save_pipeline(pipeline, invocation.pipeline_path);
+  if (report) {
+    print(results.text(*report));
+    tell_what_was_done(invocation, *report, plan);
+  } else {
+    tell_of_check(invocation, plan);
+  }
   return 0;
 }
 

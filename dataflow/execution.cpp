@@ -184,7 +184,7 @@ Execution::Step Execution::prepare(std::size_t index, bool is_preview) {
 }
 
 /// Everything that the node's output follows from, in which each input is the hash of its own key.
-std::string Execution::cache_key(NodeId id, const Step& step) const {
+std::string Execution::cache_key(NodeId id, const Step& step) {
   const PlannedNode& planned = plan_[id];
   if (!planned.type->output) return {};
   std::string key = planned.type->name;
@@ -195,7 +195,8 @@ std::string Execution::cache_key(NodeId id, const Step& step) const {
   }
   if (sources_[id]) {
     const std::size_t source_step = step.slots[id].moment.source_step;
-    const std::optional<std::string> fingerprint = sources_[id]->fingerprint(source_step);
+    std::optional<std::string> fingerprint;
+    runner_.attend(id, [&] { fingerprint = sources_[id]->fingerprint(source_step); });
     return fingerprint ? fmt::format("{} step {} {}", key, source_step, *fingerprint) : "";
   }
   for (const PlannedNode::Link& input : planned.inputs) {

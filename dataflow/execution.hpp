@@ -43,7 +43,7 @@ class Execution {
   std::future<std::vector<Held>> read_ahead(std::size_t index);
 
   Step prepare(std::size_t index, bool is_preview);
-  std::string cache_key(NodeId id, const Step& step) const;
+  std::string cache_key(NodeId id, const Step& step);
   std::optional<Result> recall(NodeId id, const Slot& slot);
 
   void execute(NodeId id, Step& step);
