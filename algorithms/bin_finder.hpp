@@ -66,7 +66,7 @@ class BinFinder {
 
  private:
   SLUICE_FUNCTION static bool is_nan(T value) {
-    if constexpr (std::is_floating_point_v<T>) return value != value;
+    if constexpr (std::is_floating_point_v<T>) return std::isnan(value);
     return false;
   }
 

@@ -7,7 +7,7 @@
 
 namespace sluice {
 
-/// The least and the greatest of some finite values.
+/// The least and the greatest of some finite values. A zero may have either sign.
 template <class T>
 struct Extremes {
   T min = std::numeric_limits<T>::max();
@@ -18,8 +18,8 @@ struct Extremes {
   /// Passes over NaN and infinities.
   SLUICE_FUNCTION void add(T value) {
     if constexpr (std::is_floating_point_v<T>) {
-      // An infinity becomes NaN, which loses both comparisons, and -0 becomes 0.
-      value += value - value;
+      // An infinity becomes NaN, which loses both comparisons.
+      value += value * 0;
     }
     min = value < min ? value : min;
     max = value > max ? value : max;

@@ -21,6 +21,7 @@ template <class Item, class Index, class Worklet>
 PerShelf shelve(std::span<const Index> keys, int shift, const Worklet& make, Item* items,
                 Index* shelved_keys) {
   constexpr Id tile_size = 1 << 15;
+  constexpr Id items_ahead = 128 / sizeof(Item);
   const Id tiles = std::ssize(keys) / tile_size + 1;
   const auto end_of = [&](Id tile) { return std::min((tile + 1) * tile_size, std::ssize(keys)); };
   std::vector<PerShelf> next(tiles);
@@ -42,7 +43,7 @@ PerShelf shelve(std::span<const Index> keys, int shift, const Worklet& make, Ite
       const Index key = keys[i];
       const Id place = places[key >> shift]++;
       // The hardware's prefetcher cannot follow so many streams.
-      __builtin_prefetch(items + place + 128 / sizeof(Item), 1);
+      __builtin_prefetch(items + place + items_ahead, 1);
       __builtin_prefetch(shelved_keys + place + 16, 1);
       items[place] = make(i);
       shelved_keys[place] = key;

@@ -14,7 +14,7 @@ namespace sluice::bench {
 /// A stock filter on as many threads as we have. Each run has a new filter, which `set_up`
 /// prepares, so nothing is left from the run before.
 template <class Filter, class SetUp>
-Peer vtk_peer(const Dataset& dataset, SetUp set_up, const std::string& remark = "") {
+Peer vtk_peer(const Dataset& dataset, const SetUp& set_up, const std::string& remark = "") {
   // VTK runs on one thread unless it is told otherwise.
   vtkSMPTools::SetBackend("TBB");
   vtkSMPTools::Initialize(thread_count());

@@ -52,7 +52,8 @@ std::optional<ValueRange> finite_range(const CountedValues& input) {
   return with_value_type(input.values.type(), [&]<class T>() -> std::optional<ValueRange> {
     const Extremes<T> extremes = finite_extremes(input.values.as<T>(), input.counted);
     if (extremes.empty()) return std::nullopt;
-    return ValueRange{static_cast<Number>(extremes.min), static_cast<Number>(extremes.max)};
+    // Adding 0 turns -0 into 0, whichever of them a device met first.
+    return ValueRange{static_cast<Number>(extremes.min + 0), static_cast<Number>(extremes.max + 0)};
   });
 }
 

@@ -4,6 +4,8 @@
 #include <sluice/filters/merge_points/point_groups.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace sluice::SLUICE_DEVICE {
 namespace {
@@ -26,7 +28,7 @@ struct GroupSums {
 
   SLUICE_FUNCTION double base(Id group, int component) const {
     const Real survivor = value(firsts[group], component);
-    return survivor - survivor == 0 ? survivor : 0;
+    return std::isfinite(survivor) ? survivor : 0;
   }
 
   SLUICE_FUNCTION double sum(Id begin, Id end, int component, double base) const {
@@ -78,7 +80,7 @@ AnyArray means_of(const Field& field, const Members<Index>& members,
       const double mean = total == 0 ? base : base + total / static_cast<double>(end - begin);
       // Devices disagree about the bits of a NaN that they work out.
       out[group * components + component] =
-          mean == mean ? static_cast<Real>(mean) : std::numeric_limits<Real>::quiet_NaN();
+          std::isnan(mean) ? std::numeric_limits<Real>::quiet_NaN() : static_cast<Real>(mean);
     }
   });
   return means;

@@ -20,7 +20,8 @@ struct PositionKey {
 
   SLUICE_FUNCTION bool is_finite(Id point) const {
     const Real* xyz = points + 3 * point;
-    return (xyz[0] - xyz[0]) + (xyz[1] - xyz[1]) + (xyz[2] - xyz[2]) == 0;
+    // Zero times anything that is not finite is NaN.
+    return 0 * xyz[0] * xyz[1] * xyz[2] == 0;
   }
 
   SLUICE_FUNCTION std::array<Bits, 3> operator()(Id point) const {

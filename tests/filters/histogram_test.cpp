@@ -119,6 +119,11 @@ TEST_P(Histogram, AConstantIsWidenedUntilTheEdgesDiffer) {
   }
 }
 
+TEST_P(Histogram, AnEdgeIsNeverMinusZero) {
+  const Table table = histogram(row_of<float>({-0.0F, -1, 0}), {.bins = 1}, device());
+  EXPECT_FALSE(std::signbit(edges_of(table).back()));
+}
+
 TEST_P(Histogram, ASpanMayOverflow) {
   const Table table =
       histogram(row_of<double>({-1e308, -1e307, 1e307, 1e308}), {.bins = 2}, device());
