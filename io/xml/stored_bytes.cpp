@@ -63,7 +63,8 @@ StoredBytes StoredBytes::after(Id count) const {
   if (!is_base64_) return {text_.substr(count), false};
   StoredBytes rest(text_.substr((skipped_ + count) / 3 * 4), true);
   rest.skipped_ = (skipped_ + count) % 3;
-  const bool is_padded = rest.skipped_ > 0 && rest.text_.size() >= 4 && rest.text_[3] == '=';
+  const bool is_padded =
+      rest.skipped_ > 0 && rest.text_.size() >= 4 && rest.text_[rest.skipped_ + 1] == '=';
   return is_padded ? StoredBytes(rest.text_.substr(4), true) : rest;
 }
 
