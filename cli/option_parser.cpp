@@ -10,8 +10,23 @@
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace sluice::cli {
+namespace {
+
+/// As CLI11 takes them. It would give `--field=` the next word for a value, so that gets its own.
+std::vector<std::string> in_reverse(std::span<const std::string> words) {
+  std::vector<std::string> reversed;
+  for (const std::string& word : words | std::views::reverse) {
+    const bool has_empty_value = word.starts_with("--") && word.find('=') == word.size() - 1;
+    if (has_empty_value) reversed.emplace_back();
+    reversed.push_back(word.substr(0, word.size() - (has_empty_value ? 1 : 0)));
+  }
+  return reversed;
+}
+
+}  // namespace
 
 std::string option_name(const Parameter& parameter) {
   std::string name = "--" + parameter.name;
@@ -83,7 +98,7 @@ std::vector<std::string> OptionParser::parse(std::span<const std::string> words,
   try {
     app_->prefix_command(up_to_operand);
     app_->allow_extras();
-    app_->parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    app_->parse(in_reverse(words));
   } catch (const CLI::CallForHelp&) {
     throw TextRequested{help()};
   } catch (const CLI::ArgumentMismatch& error) {

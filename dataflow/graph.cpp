@@ -1,6 +1,7 @@
 #include <sluice/algorithms/error.hpp>
 #include <sluice/dataflow/graph.hpp>
 #include <sluice/dataflow/names.hpp>
+#include <sluice/dataflow/node_type.hpp>
 
 #include <fmt/format.h>
 
@@ -32,10 +33,15 @@ std::string Graph::unused_name(const std::string& stem) const {
 void Graph::set(std::string_view assignment) {
   const Assignment parts(assignment);
   Node& target = node(parts.node);
+  const NodeType* type = find_node_type(target.type);
+  const Port* port = type == nullptr ? nullptr : type->find_port(parts.key);
   if (parts.key == "type") {
     target.type = parts.value;
   } else if (parts.value.empty()) {
     target.settings.erase(parts.key);
+  } else if (port != nullptr && port->takes_several) {
+    const std::vector<std::string> names = split_list(parts.value);
+    target.settings[parts.key] = Value::List(names.begin(), names.end());
   } else {
     target.settings[parts.key] = parts.value;
   }

@@ -60,6 +60,20 @@ def test_an_empty_result_is_explained_unless_quiet(sluice):
     assert (quiet.stdout, quiet.stderr) == ("", "")
 
 
+def test_a_field_that_nobody_uses_is_not_decoded(sluice):
+    sluice("convert box.vtk -o box.vti --encoding ascii")
+    sluice.write("box.vti", sluice.read("box.vti").replace("9007199254740993", "damaged"))
+    chain = "threshold box.vti --field x --min 1"
+    assert sluice.nodes(f"{chain} ! histogram --field x")[1]["points"] == 8
+    assert "damaged" in sluice.refusal(f"{chain} -o all.vtu", 1)
+
+
+def test_the_one_field_that_is_named_does_not_become_the_default(sluice):
+    assert "the fields are x, id" in sluice.refusal("threshold box.vtk --field x ! histogram", 1)
+    sluice("group box.vtk box.vtk -o twice.vtm")
+    assert "the fields are x, id" in sluice.refusal("threshold twice.vtm --field x ! histogram", 1)
+
+
 def test_info(sluice):
     assert sluice.info("box.vtk") == {
         "kind": "image",
@@ -189,6 +203,7 @@ def test_a_side_file_replaces_no_file_of_a_series(sluice, series):
         ("contour box.vtk --field y --report r.json --save-pipeline p.toml", 1, "'y'"),
         ("threshold missing.vtk --min 2 --max 1", 2, "min"),
         ("threshold box.vtk --min 1,5", 2, "min takes a number, not '1,5'"),
+        ("threshold box.vtk --min= --max=1", 2, "min takes a number, not ''"),
         ("threshold box.vtk --keep most", 2, "the choices are all, any, span, points"),
         ("histogram missing.vtk ! contour", 2, "contour takes a mesh, but histogram gives a table"),
         ("histogram box.vtk -o out.vtu", 2, "cannot hold a table"),

@@ -27,6 +27,16 @@ TEST_F(Incremental, AnEditRerunsOnlyWhatIsDownstreamOfIt) {
   EXPECT_EQ(executed(graph), "");
 }
 
+TEST_F(Incremental, AJoinFollowsItsInputsOrderAndNames) {
+  Graph graph{{supply("x", "f=1"), supply("y", "f=2"), pair("both", "x", "y")}};
+  EXPECT_EQ(result(graph, "both"), "(x: f=1)(y: f=2)");
+  graph.set("both.input=y,x");
+  EXPECT_EQ(result(graph, "both"), "(y: f=2)(x: f=1)");
+  graph.node("x").name = "z";
+  graph.set("both.input=y,z");
+  EXPECT_EQ(result(graph, "both"), "(y: f=2)(z: f=1)");
+}
+
 TEST_F(Incremental, AFileIsReadAgainOnceItChanges) {
   const auto path = file("in.txt", "f=1");
   const Graph graph{{load("in", path), add("a", "in")}};
