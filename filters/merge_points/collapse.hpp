@@ -15,8 +15,8 @@ struct CollapsedCells {
 };
 
 /// A surface's cells with each point id replaced by its entry in `old_to_new`. A polygon loses its
-/// repeated points, and a line those that repeat the one before. A line left with one point is
-/// dropped, as is a polygon or strip left with fewer than three different ones.
+/// repeated points, and a line those that repeat the one before. A cell with repeats is dropped
+/// if it has fewer than three different points, or as a line fewer than two.
 CollapsedCells collapse(const Cells& cells, const AnyArray& old_to_new);
 
 }  // namespace sluice::SLUICE_DEVICE

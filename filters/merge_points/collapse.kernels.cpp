@@ -99,10 +99,11 @@ struct Corners {
   /// 0 for a cell that is dropped.
   SLUICE_FUNCTION Id new_size(Id cell) const {
     const CellType type = cells.type(cell);
-    if (type == CellType::triangle_strip) return has_three_points(cell) ? cells.size(cell) : 0;
+    if (type == CellType::triangle_strip) return is_flat_strip(cell) ? 0 : cells.size(cell);
     Id size = 0;
     for_each_left(cell, [&](Index) { ++size; });
-    return size >= (is_polygon(type) ? 3 : is_line(type) ? 2 : 1) ? size : 0;
+    // Some programs write segments as polygons of two points, which stay unless they collapse.
+    return size == cells.size(cell) || size >= (is_line(type) ? 2 : 3) ? size : 0;
   }
 
   SLUICE_FUNCTION CellType new_type(Id cell, Id size) const {
@@ -112,16 +113,18 @@ struct Corners {
     return size == 3 ? CellType::triangle : size == 4 ? CellType::quad : type;
   }
 
-  SLUICE_FUNCTION bool has_three_points(Id cell) const {
+  /// Whether it has repeats, and fewer than three points without them.
+  SLUICE_FUNCTION bool is_flat_strip(Id cell) const {
     const Index* points = cells.points(cell);
-    if (cells.size(cell) < 3) return false;
+    const Id size = cells.size(cell);
+    if (size < 3) return size == 2 && points[0] == points[1];
     Index second = points[0];
-    for (Id corner = 1; corner < cells.size(cell); ++corner) {
+    for (Id corner = 1; corner < size; ++corner) {
       if (points[corner] == points[0] || points[corner] == second) continue;
-      if (second != points[0]) return true;
+      if (second != points[0]) return false;
       second = points[corner];
     }
-    return false;
+    return true;
   }
 };
 

@@ -235,6 +235,11 @@ TEST_P(MergePoints, CellsOfASurfaceLoseRepeatedPoints) {
   }
 }
 
+TEST_P(MergePoints, APolygonOfTwoPointsStaysUnlessTheyMerge) {
+  const Dataset input = numbered(along_x({0, 1, 1}), {{polygon, {0, 2}}, {polygon, {1, 2}}}, true);
+  EXPECT_EQ(cells_of(merge_points(input, {}, device())), (std::vector<Cell>{{polygon, {0, 1}}}));
+}
+
 TEST_P(MergePoints, ALargePolygonLosesRepeatedPoints) {
   Doubles xs = counting(100000);
   Cell twice_around{polygon, {xs.begin(), xs.end()}};
