@@ -1,0 +1,3 @@
+if(TARGET sluice_io)
+  sluice_add_python_tests(agreement)
+endif()
