@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 namespace sluice {
@@ -153,13 +154,16 @@ class Checker {
     return std::string(blamed);
   }
 
-  /// A depth-first search with a stack of its own, since a chain may be very long.
+  /// Depth first from the ends of the branches, with a stack of its own: a chain may be very long.
   void sort() {
     enum class Mark : std::uint8_t { unseen, on_path, done };
     std::vector<Mark> marks(nodes.size(), Mark::unseen);
     std::vector<std::size_t> inputs_seen(nodes.size());
     std::vector<NodeId> path;
-    for (NodeId start = 0; start < nodes.size(); ++start) {
+    std::vector<NodeId> starts(nodes.size());
+    std::iota(starts.begin(), starts.end(), 0);
+    std::ranges::stable_partition(starts, [&](NodeId id) { return nodes[id].consumers.empty(); });
+    for (const NodeId start : starts) {
       if (marks[start] == Mark::unseen) path.push_back(start);
       while (!path.empty()) {
         const NodeId id = path.back();

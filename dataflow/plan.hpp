@@ -31,7 +31,8 @@ struct PlannedNode {
   const Value* value_of(const Parameter& parameter) const;
 };
 
-/// The nodes that a run needs, each after its inputs. It points into its graph.
+/// The nodes that a run needs, each after its inputs. A branch is followed to its end before the
+/// next begins, so that few results are alive at a time. It points into its graph.
 using Plan = std::vector<PlannedNode>;
 
 /// The plan for these targets; with none, for every node that nothing consumes. Throws NodeError

@@ -3,7 +3,7 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <ranges>
+#include <queue>
 #include <thread>
 
 namespace sluice::detail {
@@ -21,12 +21,12 @@ class Scheduler {
         threads_(threads),
         work_(work),
         inputs_awaited_(plan.size()) {
-    for (NodeId id = plan.size(); id-- > 0;) {
+    for (NodeId id = 0; id < plan.size(); ++id) {
       if (!is_due[id]) continue;
       for (const PlannedNode::Link& input : plan[id].inputs) {
         inputs_awaited_[id] += is_due[input.from] ? 1 : 0;
       }
-      if (inputs_awaited_[id] == 0) ready_.push_back(id);
+      if (inputs_awaited_[id] == 0) ready_.push(id);
     }
   }
 
@@ -43,8 +43,8 @@ class Scheduler {
     while (true) {
       changed_.wait(lock, [&] { return !ready_.empty() || running_ == 0; });
       if (ready_.empty()) return changed_.notify_all();
-      const NodeId id = ready_.back();
-      ready_.pop_back();
+      const NodeId id = ready_.top();
+      ready_.pop();
       ++running_;
       if (!ready_.empty()) call_for_help();
       lock.unlock();
@@ -53,7 +53,7 @@ class Scheduler {
       --running_;
       if (!failure_) failure_ = failure;
       if (failure_) {
-        ready_.clear();
+        ready_ = {};
       } else {
         release_consumers(id);
       }
@@ -81,8 +81,8 @@ class Scheduler {
   }
 
   void release_consumers(NodeId id) {
-    for (const NodeId consumer : plan_[id].consumers | std::views::reverse) {
-      if (is_due_[consumer] && --inputs_awaited_[consumer] == 0) ready_.push_back(consumer);
+    for (const NodeId consumer : plan_[id].consumers) {
+      if (is_due_[consumer] && --inputs_awaited_[consumer] == 0) ready_.push(consumer);
     }
   }
 
@@ -95,8 +95,7 @@ class Scheduler {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<int> inputs_awaited_;
-  /// A stack, which is what makes the order depth first.
-  std::vector<NodeId> ready_;
+  std::priority_queue<NodeId, std::vector<NodeId>, std::greater<>> ready_;
   int running_ = 0;
   std::vector<std::thread> helpers_;
   std::exception_ptr failure_;

@@ -116,6 +116,13 @@ TEST_F(Incremental, ABatchRunFreesEachResultAfterItsLastUse) {
   EXPECT_THAT(alive, ElementsAre(1, 1, 1, 1));
 }
 
+TEST_F(Incremental, ABranchEndsBeforeTheNextBegins) {
+  const Graph graph{{supply("in", "f=1"), add("a", "in"), add("b", "in", {{"amount", 2}}),
+                     add("after_a", "a", {{"amount", 10}}), add("after_b", "b", {{"amount", 10}})}};
+  engine.run(graph, {.threads = 1});
+  EXPECT_THAT(added, ElementsAre("f=2", "f=12", "f=3", "f=13"));
+}
+
 TEST_F(Incremental, AMemoryLimitIsKeptOrTheRunFails) {
   const Graph graph{{supply("in", "f=0", 100'000), add("a", "in"), add("b", "a"), add("c", "b")}};
   engine = Engine({.cache_bytes = 0});
