@@ -12,14 +12,16 @@ BitField link_repeats(const Key& key, Array<Index>& links) {
     Parts parts;
     Index item;
   };
-  constexpr int most_slot_bits = 16;
+  constexpr int most_slot_bits = 17;
   const Id size = links.size();
   BitField unlinked(words_for(size));
   Word* words = write(unlinked);
   Index* out = write(links);
-  for_each_chunk({"link repeats", 512}, unlinked.size(), [=](Id begin, Id end) {
+  // Repeats across chunks are missed, so a large array gets long ones.
+  const Id grain = std::clamp<Id>(unlinked.size() / 256, 512, 4096);
+  for_each_chunk({"link repeats", grain}, unlinked.size(), [=](Id begin, Id end) {
     const Key local_key = key;
-    const int slot_bits = std::min<int>(most_slot_bits, 3 + std::bit_width(Word(end - begin)));
+    const int slot_bits = std::min<int>(most_slot_bits, 2 + std::bit_width(Word(end - begin)));
     const Id start = begin * word_bits;
     Array<Entry> table(Id{1} << slot_bits);
     const std::span<Entry> recent = table.host_for_writing();
