@@ -21,6 +21,12 @@ function(sluice_add_kernels target)
       cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${folder} OUTPUT_VARIABLE included)
       file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${included}\"\n")
       target_sources(${module} PRIVATE ${wrapper})
+      # nvcc wraps a worklet in a class that keeps state per file, yet lets the linker merge the
+      # wrappers of a header's worklet across files, which then call through null pointers. A name
+      # for each file's wrappers keeps them apart.
+      string(MAKE_C_IDENTIFIER ${name} identifier)
+      set_property(SOURCE ${wrapper} APPEND PROPERTY COMPILE_OPTIONS
+        $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-D__nv_dl_tag=__nv_dl_tag_${identifier}>)
     endforeach()
   endforeach()
 endfunction()

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <sluice/algorithms/cuda/launch.hpp>
-
-#include <cub/block/block_scan.cuh>
+#include <sluice/algorithms/cuda/warp.hpp>
 
 namespace sluice::on_cuda {
 namespace detail {
@@ -15,12 +13,19 @@ __global__ void __launch_bounds__(block_threads)
     count_kernel(Id size, const __grid_constant__ Worklet count, Id* of_block,
                  std::uint32_t* within_block) {
   static_assert(block_threads == Offsets::block_size);
-  using Scan = cub::BlockScan<Id, block_threads, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ typename Scan::TempStorage storage;
+  constexpr int warps = block_threads / warp_size;
+  __shared__ Id warp_totals[warps];
   const Id i = thread_index();
-  Id before = 0;
+  const Id own = i < size ? static_cast<Id>(count(i)) : 0;
+  Id before = sum_up_to_lane(own) - own;
+  const auto own_warp = static_cast<int>(threadIdx.x / warp_size);
+  if (lane_index() == warp_size - 1) warp_totals[own_warp] = before + own;
+  __syncthreads();
   Id total = 0;
-  Scan(storage).ExclusiveSum(i < size ? static_cast<Id>(count(i)) : 0, before, total);
+  for (int warp = 0; warp < warps; ++warp) {
+    if (warp == own_warp) before += total;
+    total += warp_totals[warp];
+  }
   if (i <= size) within_block[i] = static_cast<std::uint32_t>(before);
   if (threadIdx.x == 0) of_block[blockIdx.x] = guarded_block_total(total);
   if (i == 0) of_block[gridDim.x] = 0;

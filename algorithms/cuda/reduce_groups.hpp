@@ -1,8 +1,6 @@
 #pragma once
 
-#include <sluice/algorithms/cuda/launch.hpp>
-
-#include <cub/warp/warp_reduce.cuh>
+#include <sluice/algorithms/cuda/warp.hpp>
 
 namespace sluice::on_cuda {
 
@@ -15,12 +13,9 @@ template <class T, class Worklet, class Combine>
 __global__ void __launch_bounds__(block_threads)
     reduce_groups_kernel(Id groups, const __grid_constant__ Worklet worklet, Combine combine,
                          T* results) {
-  using Reduce = cub::WarpReduce<T>;
-  __shared__ typename Reduce::TempStorage storage[block_threads / warp_size];
   const Id group = thread_index() / warp_size;
   if (group >= groups) return;
-  const T result =
-      Reduce(storage[threadIdx.x / warp_size]).Reduce(worklet(group, Share{lane_index()}), combine);
+  const T result = combine_lanes<T>(worklet(group, Share{lane_index()}), combine);
   if (lane_index() == 0) results[group] = result;
 }
 

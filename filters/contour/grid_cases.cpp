@@ -10,7 +10,7 @@ std::uint8_t site_of_edge(CrossedEdge edge) {
   const int axis = std::countr_zero(static_cast<unsigned>(edge.high ^ edge.low));
   const int start = edge.high & edge.low;
   int lane = 0;
-  while (site::lane_axis.at(lane) != axis || site::lane_row.at(lane) != start >> 1) ++lane;
+  while (site::axis_of(lane) != axis || site::row_of(lane) != start >> 1) ++lane;
   return static_cast<std::uint8_t>(lane + (start & 1) * site::far_shift);
 }
 
@@ -24,8 +24,8 @@ GridCase grid_case(const std::vector<Crossing>& crossings, unsigned high, unsign
                    int dimension) {
   GridCase result{};
   for (int lane = 0; lane < site::lanes; ++lane) {
-    const int start = 2 * site::lane_row[lane];
-    const int end = start + (1 << site::lane_axis[lane]);
+    const int start = 2 * site::row_of(lane);
+    const int end = start + (1 << site::axis_of(lane));
     result.advances[lane] =
         ((high >> start) ^ (high >> end)) & ~(tied >> start) & ~(tied >> end) & 1;
   }

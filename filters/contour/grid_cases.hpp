@@ -12,9 +12,13 @@ namespace sluice {
 /// lane's points are numbered in order, so a walk along the row needs only a counter for each.
 namespace site {
 inline constexpr int lanes = 8;
-/// Each lane's axis, and its row in CornerBits.
-inline constexpr std::array<int, lanes> lane_axis{0, 0, 0, 0, 1, 1, 2, 2};
-inline constexpr std::array<int, lanes> lane_row{0, 1, 2, 3, 0, 2, 0, 1};
+SLUICE_FUNCTION constexpr int axis_of(int lane) {
+  return lane < 4 ? 0 : lane / 2 - 1;
+}
+/// The row of CornerBits in which a lane's edges begin.
+SLUICE_FUNCTION constexpr int row_of(int lane) {
+  return lane < 4 ? lane : lane < 6 ? 2 * (lane - 4) : lane - 6;
+}
 /// Lanes 4 to 7 have a second edge, at the cell's far end, whose site is the lane's number plus
 /// this.
 inline constexpr int far_shift = 4;

@@ -2,6 +2,7 @@
 // counters, so the surface is indexed with no sort and no hash. This is the idea of Flying Edges
 // (Schroeder, Maynard and Geveci, 2015), on bits and with ties welded.
 
+#include <sluice/algorithms/for_each_portion.hpp>
 #include <sluice/algorithms/rank_bits.hpp>
 #include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/contour/grid_normals.hpp>
@@ -34,7 +35,7 @@ class PointPlacer {
 
   template <bool Plain>
   SLUICE_FUNCTION void on_edge(const Run& run, int step, int axis, Id id) const {
-    if (Plain && !is_plain()) __builtin_unreachable();
+    if (Plain && !is_plain()) __builtin_unreachable();  // Tells the compiler what the caller knows.
     const Id from = run.first_point + step;
     const double along = heights_.crossing(from, from + strides_[axis]);
     out_.set(id,
@@ -75,12 +76,14 @@ SLUICE_OUT_OF_LINE bool is_mirrored(const Lattice& lattice, const GridPoints::Vi
   return dot(axes[0], cross(axes[1], axes[2])) < 0;
 }
 
-/// The worklet that writes one segment's points and primitives.
-template <class Index, int Corners>
+/// The worklet that writes one segment's points and primitives, or those of a portion of its cells.
+template <class Index>
 struct SegmentWriter {
   GridWalk walk;
   Segments segments;
   PointPlacer placer;
+  /// Of a primitive: as many as the grid has dimensions.
+  int corners;
   const GridCounts::Summary* summaries;
   Offsets::View first_primitive;
   Offsets::View first_point;
@@ -92,9 +95,10 @@ struct SegmentWriter {
   Index* connectivity;
   Id* source_cells;
 
+  /// The ids of a cell's sites. The first are the lanes' counters.
   using SiteIds = std::array<Index, site::count>;
 
-  SLUICE_FUNCTION void operator()(Id index) const {
+  SLUICE_FUNCTION void operator()(Id index, Word portion) const {
     const GridCounts::Summary summary = summaries[index];
     if (summary.crossed == 0) return;
     const Lattice& lattice = walk.lattice();
@@ -110,100 +114,121 @@ struct SegmentWriter {
         segment, summary.crossed, [&](int word, const GridWalk::Step& step) SLUICE_INLINED {
           const Word cells = step.edges & has_cells;
           if ((summary.irregular >> word & 1) == 0 && is_plain) {
-            write_word<true>(step, {walk.high_corners(step)}, cells, run, ids, primitive);
+            write_word<true>(step, {walk.high_corners(step)}, cells, portion, run, ids, primitive);
           } else {
-            const GridWalk::Irregular found = walk.irregular(step);
-            write_word<false>(step, found, cells & ~found.holes, run, ids, primitive);
+            const GridWalk::Corners found = walk.all_corners(step);
+            write_word<false>(step, found, cells & ~found.holes, portion, run, ids, primitive);
           }
         });
   }
 
+  SLUICE_FUNCTION void start_lanes(const Segments::Segment& segment, bool has_cells,
+                                   SiteIds& ids) const {
+    const Id row_step = has_cells && corners > 1 ? 3 * segments.per_row() : 0;
+    const Id slab_step = corners > 2 ? row_step * walk.lattice().size()[1] : 0;
+    for (int lane = 0; lane < site::lanes; ++lane) {
+      const int row = site::row_of(lane);
+      ids[lane] = static_cast<Index>(
+          first_point[segment.first_counter + site::axis_of(lane) * segments.per_row() +
+                      (row & 1) * row_step + (row >> 1) * slab_step]);
+    }
+  }
+
+  /// `sound` are the cells that give primitives. Plain is a word of an image with no ties or holes
+  /// and no fields to carry, for which the compiler can leave those tests out of the loop.
   template <bool Plain>
-  SLUICE_FUNCTION void write_word(const GridWalk::Step& step, const GridWalk::Irregular& found,
-                                  Word sound, const PointPlacer::Run& run, SiteIds& ids,
-                                  Id& primitive) const {
+  SLUICE_FUNCTION void write_word(const GridWalk::Step& step, const GridWalk::Corners& found,
+                                  Word sound, Word portion, const PointPlacer::Run& run,
+                                  SiteIds& ids, Id& primitive) const {
     const GridCase* cases = &walk.case_of(mirror_shift);
+    const auto case_at = [&](int bit) SLUICE_INLINED {
+      return cases + (Plain ? found.high.of_cell(bit) : walk.state(found, bit));
+    };
+    const Word crossed = walk.crossed_cells(step);
+
+    if (const Word before = ~portion & (portion - 1); before != 0) {
+      for (int lane = 0; lane < site::lanes; ++lane)
+        ids[lane] += count_bits(found.points_in(lane) & before);
+      for (const auto entry : SetBits(crossed & sound & before, 0))
+        primitive += case_at(entry.bit)->count;
+    }
+
     const auto first = static_cast<int>(step.place.i - run.place.i);
-    for (const auto entry : SetBits(walk.crossed_cells(step), 0)) {
+    for (const auto entry : SetBits(crossed & portion, 0)) {
       const int along_run = first + entry.bit;
       placer.prepare_beyond(run, along_run);
-      const GridCase* primitives =
-          cases + (Plain ? found.high.of_cell(entry.bit) : walk.state(found, entry.bit));
-      if (primitives->advances[0] != 0) placer.on_edge<Plain>(run, along_run, 0, ids[0]);
-      if (primitives->advances[4] != 0) placer.on_edge<Plain>(run, along_run, 1, ids[4]);
-      if (primitives->advances[6] != 0) placer.on_edge<Plain>(run, along_run, 2, ids[6]);
+      const GridCase* cell = case_at(entry.bit);
+      // A cell places the points on the three edges at its first corner.
+      if (cell->advances[0] != 0) placer.on_edge<Plain>(run, along_run, 0, ids[0]);
+      if (cell->advances[4] != 0) placer.on_edge<Plain>(run, along_run, 1, ids[4]);
+      if (cell->advances[6] != 0) placer.on_edge<Plain>(run, along_run, 2, ids[6]);
 
       std::array<Index, site::lanes> advanced;
       for (int lane = 0; lane < site::lanes; ++lane)
-        advanced[lane] = ids[lane] + primitives->advances[lane];
+        advanced[lane] = ids[lane] + cell->advances[lane];
       for (int lane = 4; lane < site::lanes; ++lane) ids[lane + site::far_shift] = advanced[lane];
       if ((sound >> entry.bit & 1) != 0) {
-        if (!Plain && asks_each_cell &&
-            is_mirrored(walk.lattice(), placer.points(), step.place.i + entry.bit, step.place.j,
-                        step.place.k)) {
-          primitives += GridCases::states;
-        }
-        if (!Plain) find_ties(step, entry.bit, primitives->used_ties, ids);
-        write_primitives<Plain>(*primitives, ids, step, entry.bit, primitive);
-        primitive += primitives->count;
+        if (!Plain) cell = prepare_irregular(step, entry.bit, cell, primitive, ids);
+        write_primitives(*cell, ids, primitive);
+        primitive += cell->count;
       }
       for (int lane = 0; lane < site::lanes; ++lane) ids[lane] = advanced[lane];
     }
   }
 
-  SLUICE_FUNCTION void start_lanes(const Segments::Segment& segment, bool has_cells,
-                                   SiteIds& ids) const {
-    constexpr auto lane_axis = site::lane_axis;
-    constexpr auto lane_row = site::lane_row;
-    const Id row_step = has_cells && Corners > 1 ? 3 * segments.per_row() : 0;
-    const Id slab_step = Corners > 2 ? row_step * walk.lattice().size()[1] : 0;
-    for (int lane = 0; lane < site::lanes; ++lane) {
-      ids[lane] = static_cast<Index>(
-          first_point[segment.first_counter + lane_axis[lane] * segments.per_row() +
-                      (lane_row[lane] & 1) * row_step + (lane_row[lane] >> 1) * slab_step]);
-    }
-  }
-
-  SLUICE_FUNCTION void find_ties(const GridWalk::Step& step, int bit, Word corners,
-                                 SiteIds& ids) const {
-    for (const auto [corner, rank] : SetBits(corners, 0)) {
-      const Id word = step.rows[0] + (corner >> 1 & 1) * walk.lattice().row_step() +
-                      (corner >> 2) * walk.lattice().slab_step();
+  /// Finds the ids of a cell's tied corners, notes it as its primitives' source, and returns its
+  /// case the right way out.
+  SLUICE_FUNCTION const GridCase* prepare_irregular(const GridWalk::Step& step, int bit,
+                                                    const GridCase* cell, Id first,
+                                                    SiteIds& ids) const {
+    const Lattice& lattice = walk.lattice();
+    for (const auto [corner, rank] : SetBits(cell->used_ties, 0)) {
+      const Id word = step.rows[0] + (corner >> 1 & 1) * lattice.row_step() +
+                      (corner >> 2) * lattice.slab_step();
       ids[site::first_corner + corner] = static_cast<Index>(
           first_tied_point + tied_points.rank(word * word_bits + bit + (corner & 1)));
     }
+    for (int done = 0; source_cells != nullptr && done < cell->count; ++done) {
+      source_cells[first + done] = lattice.first_cell(step.place) + bit;
+    }
+    const bool is_inside_out =
+        asks_each_cell &&
+        is_mirrored(lattice, placer.points(), step.place.i + bit, step.place.j, step.place.k);
+    return is_inside_out ? cell + GridCases::states : cell;
   }
 
-  template <bool Plain>
-  SLUICE_FUNCTION void write_primitives(const GridCase& primitives, const SiteIds& ids,
-                                        const GridWalk::Step& step, int bit, Id first) const {
-    const int count = primitives.count;
-    Index* out = connectivity + Corners * first;
-    for (int done = 0; done < Corners * count; done += Corners) {
-      keep_loop_scalar();
-      for (int corner = 0; corner < Corners; ++corner)
-        out[done + corner] = ids[primitives.sites[done + corner]];
-    }
-    if (Plain || source_cells == nullptr) return;
-    const Id cell = walk.lattice().first_cell(step.place) + bit;
-    for (int done = 0; done < count; ++done) {
-      keep_loop_scalar();
-      source_cells[first + done] = cell;
-    }
+  SLUICE_FUNCTION void write_primitives(const GridCase& cell, const SiteIds& ids, Id first) const {
+    const auto write_by = [&](int stride) SLUICE_INLINED {
+      Index* out = connectivity + corners * first;
+      for (int done = 0, end = corners * cell.count; done < end; done += stride) {
+        keep_loop_scalar();
+        for (int i = 0; i < stride; ++i) out[done + i] = ids[cell.sites[done + i]];
+      }
+    };
+    corners == 3 ? write_by(3) : write_by(1);
   }
 };
 
-template <class Index, int Corners>
+template <class Index>
 void write_segments(const GridWalk& walk, const GridCounts& counts, const PointPlacer& placer,
                     std::optional<bool> is_mirrored, LevelSet::Primitives& primitives) {
-  Array<Index> connectivity(Corners * counts.primitives.total);
+  const int corners = walk.lattice().dimension();
+  Array<Index> connectivity(corners * counts.primitives.total);
   const Segments segments(walk.lattice());
-  for_each({"write triangles", 128}, segments.count(),
-           SegmentWriter<Index, Corners>{
-               walk, segments, placer, read(counts.summaries), read(counts.primitives),
-               read(counts.edge_points), read(counts.tied_points), counts.edge_points.total,
-               Corners == 3 && is_mirrored.value_or(false) ? GridCases::states : 0,
-               Corners == 3 && !is_mirrored, write(connectivity), write(primitives.source_cells)});
+  const GridCounts::Summary* summaries = read(counts.summaries);
+  const auto crossed_cells = [=] SLUICE_WORKLET(Id index) {
+    Word cells = 0;
+    walk.for_each_word(segments[index], summaries[index].crossed,
+                       [&](int, const GridWalk::Step& step) { cells |= walk.crossed_cells(step); });
+    return cells;
+  };
+  for_each_portion(
+      {"write triangles", 128}, segments.count(), crossed_cells,
+      SegmentWriter<Index>{
+          walk, segments, placer, corners, summaries, read(counts.primitives),
+          read(counts.edge_points), read(counts.tied_points), counts.edge_points.total,
+          corners == 3 && is_mirrored.value_or(false) ? GridCases::states : 0,
+          corners == 3 && !is_mirrored, write(connectivity), write(primitives.source_cells)});
   primitives.connectivity = connectivity;
 }
 
@@ -249,10 +274,7 @@ LevelSet contour_grid(const Geometry& grid, const AnyArray& scalars, const Hidde
   const Heights heights(scalars, level.value, this_device());
   const PointPlacer placer(lattice, points, heights, result);
   with_index_type(index_type_for(point_count), [&]<class Index>() {
-    const auto write_all = lattice.dimension() == 3   ? write_segments<Index, 3>
-                           : lattice.dimension() == 2 ? write_segments<Index, 2>
-                                                      : write_segments<Index, 1>;
-    write_all(walk, counts, placer, points.is_mirrored(), primitives);
+    write_segments<Index>(walk, counts, placer, points.is_mirrored(), primitives);
   });
   place_tied_points(lattice, counts, placer);
 

@@ -54,13 +54,11 @@ struct SegmentCounts {
   int primitives = 0;
   GridCounts::Summary summary{};
 
-  SLUICE_FUNCTION void add_edges(const GridWalk::Step& step, const CornerBits& high,
-                                 const CornerBits& special) {
-    const Word own = high.near[0];
-    const Word plain = ~special.near[0] & (step.edges << 1 | 1);
-    edge_points[0] += count_bits((own ^ high.far[0]) & plain & ~special.far[0] & step.edges);
-    edge_points[1] += count_bits((own ^ high.near[1]) & plain & ~special.near[1]);
-    edge_points[2] += count_bits((own ^ high.near[2]) & plain & ~special.near[2]);
+  SLUICE_FUNCTION void add_edges(const GridWalk::Step& step, const GridWalk::Corners& corners) {
+    const Word points = step.edges << 1 | 1;
+    edge_points[0] += count_bits(corners.points_in(0) & step.edges);
+    edge_points[1] += count_bits(corners.points_in(4) & points);
+    edge_points[2] += count_bits(corners.points_in(6) & points);
   }
 };
 
@@ -96,19 +94,19 @@ SLUICE_FUNCTION SegmentCounts count_segment(const GridWalk& walk, const Segments
     const Word cells = walk.crossed_cells(step) & step.edges & has_cells;
     if ((near_special >> word & 1) == 0 && !walk.has_hidden_cell(step)) [[likely]] {
       const CornerBits high = walk.inner_high_corners(step);
-      counts.add_edges(step, high, {});
+      counts.add_edges(step, {high});
       counts.primitives += count_regular(walk, high, cells);
       return;
     }
     counts.summary.irregular |= 1 << word;
-    const GridWalk::Irregular found = walk.irregular(step);
+    const GridWalk::Corners found = walk.all_corners(step);
     unsigned used_ties = 0;
     for (const auto entry : SetBits(cells & ~found.holes, 0)) {
       const GridCase& primitives = walk.case_of(walk.state(found, entry.bit));
       counts.primitives += primitives.count;
       used_ties |= primitives.used_ties;
     }
-    counts.add_edges(step, found.high, found.special);
+    counts.add_edges(step, found);
     if (used_ties != 0) raise(findings.has_used_ties);
     if ((cells & found.holes) != 0) raise(findings.has_holes);
   });
@@ -127,7 +125,7 @@ RankedBits find_tied_points(const GridWalk& walk, const Array<GridCounts::Summar
     if (!walk.lattice().has_cells(segment.start)) return;
     walk.for_each_word(
         segment, summaries[index].irregular, [&](int, const GridWalk::Step& step) SLUICE_INLINED {
-          const GridWalk::Irregular found = walk.irregular(step);
+          const GridWalk::Corners found = walk.all_corners(step);
           CornerBits used{};
           for (const auto entry : SetBits(
                    walk.crossed_cells(step) & step.edges & found.special.any() & ~found.holes, 0)) {

@@ -74,13 +74,23 @@ class GridWalk {
     std::uint8_t special;
   };
 
-  /// The crossed cells of a word near which some sample is tied or not finite, or a cell hidden.
-  struct Irregular {
+  /// The corners of a word's cells. In a regular word, all but `high` is 0.
+  struct Corners {
     CornerBits high;
     /// The samples that are tied or not finite. No edge at one of those has a point of its own.
     CornerBits special;
     /// The cells that are hidden, or have a sample that is not finite.
     Word holes;
+
+    /// The cells whose near edge in that lane has a point of its own.
+    SLUICE_FUNCTION Word points_in(int lane) const {
+      const int row = site::row_of(lane);
+      const int axis = site::axis_of(lane);
+      const auto at_end = [&](const CornerBits& bits) {
+        return axis == 0 ? bits.far[row] : bits.near[row + axis];
+      };
+      return (high.near[row] ^ at_end(high)) & ~special.near[row] & ~at_end(special);
+    }
   };
 
   GridWalk(const Lattice& lattice, const HiddenGridCells& hidden, const Level& level)
@@ -174,13 +184,13 @@ class GridWalk {
     return corners(step, [&](Id word) { return high_[word]; });
   }
 
-  SLUICE_FUNCTION Irregular irregular(const Step& step) const {
+  SLUICE_FUNCTION Corners all_corners(const Step& step) const {
     const Word finite = corners(step, [&](Id word) { return high_[word] | low_[word]; }).all();
     const CornerBits special = corners(step, [&](Id word) { return ~(high_[word] ^ low_[word]); });
     return {high_corners(step), special, ~finite | hidden_.at(lattice_, step.place)};
   }
 
-  SLUICE_FUNCTION unsigned state(const Irregular& word, int bit) const {
+  SLUICE_FUNCTION unsigned state(const Corners& word, int bit) const {
     return table_.state(word.high.of_cell(bit), word.special.of_cell(bit));
   }
 
