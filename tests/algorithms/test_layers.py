@@ -1,4 +1,4 @@
-"""Each layer includes only from those beneath it, and the documented example is the compiled one."""
+"""Each layer includes only from those beneath it, and the guide shows the compiled example."""
 
 import re
 from pathlib import Path
