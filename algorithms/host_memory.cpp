@@ -74,7 +74,9 @@ class HostMemory final : public Memory {
     const std::size_t size = mapping_size(bytes);
     std::unique_lock lock(mutex_);
     used_bytes_ -= size;
-    if (spare_bytes_ + size <= most_spare_bytes) {
+    if (size <= most_spare_bytes) {
+      // What was used last is the likeliest to be asked for again.
+      while (spare_bytes_ + size > most_spare_bytes) drop_largest_spare();
       spares_.emplace(size, data);
       spare_bytes_ += size;
       return;
