@@ -10,7 +10,8 @@ struct StartsRun {
   View keys;
   Equal equal;
 
-  SLUICE_FUNCTION bool operator()(Id i) const { return i == 0 || !equal(keys[i - 1], keys[i]); }
+  SLUICE_FUNCTION bool operator()(Id i) const { return i == 0 || after_first(i); }
+  SLUICE_FUNCTION bool after_first(Id i) const { return !equal(keys[i - 1], keys[i]); }
 };
 
 }  // namespace sluice

@@ -9,13 +9,20 @@ namespace sluice::SLUICE_DEVICE::detail {
 /// Keys with their values, as the generic sorts and merges move them. An empty Value is not stored.
 template <class Key, class Value>
 struct Columns {
+  static constexpr bool has_values = !std::is_empty_v<Value>;
+
   Key* keys;
   Value* values;
+
+  /// The columns from a later place on.
+  SLUICE_FUNCTION Columns operator+(Id places) const {
+    return {keys + places, has_values ? values + places : nullptr};
+  }
 
   template <class Source>
   SLUICE_FUNCTION void set(Id place, const Source& source, Id source_place) const {
     keys[place] = source.keys[source_place];
-    if constexpr (!std::is_empty_v<Value>) values[place] = source.values[source_place];
+    if constexpr (has_values) values[place] = source.values[source_place];
   }
 };
 

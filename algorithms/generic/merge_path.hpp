@@ -2,7 +2,9 @@
 
 // Merging in independent pieces (Odeh, Green, Mwassi, Shmueli and Birk, "Merge Path", 2012).
 
+#include <sluice/algorithms/generic/as_bits.hpp>
 #include <sluice/algorithms/generic/columns.hpp>
+#include <sluice/algorithms/partition_point.hpp>
 
 namespace sluice::SLUICE_DEVICE::detail {
 
@@ -17,48 +19,61 @@ struct TwoRuns {
   Source right;
   Id right_size;
 
-  /// How many of the first `outputs` come from the left.
-  template <class Less>
-  SLUICE_FUNCTION Id split(Id outputs, const Less& less) const {
-    Id low = std::max<Id>(0, outputs - right_size);
-    Id high = std::min(outputs, left_size);
-    while (low < high) {
-      const Id middle = (low + high) / 2;
-      if (less(right.keys[outputs - middle - 1], left.keys[middle])) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
-  }
-
   /// Writes the outputs from `begin` to `end`.
   template <class Target, class Less>
   SLUICE_FUNCTION void merge(Id begin, Id end, const Target& target, const Less& less) const {
-    Id i = split(begin, less);
-    Id j = begin - i;
-    Id out = begin;
-    for (; out < end && i < left_size && j < right_size; ++out) {
-      // Without a branch, which would be mispredicted every other time.
-      const bool takes_right = less(right.keys[j], left.keys[i]);
-      target.set(out,
-                 Source{takes_right ? right.keys + j : left.keys + i, value_at(takes_right, i, j)},
-                 0);
-      i += Id{!takes_right};
-      j += Id{takes_right};
+    Cursor low = cursor_at(begin, less);
+    if (!is_gpu && end - begin >= 32) {
+      // Each step waits for the one before, so a CPU does two halves in the time of one.
+      const Id middle = (begin + end) / 2;
+      Cursor high = cursor_at(middle, less);
+      while (const Id steps = std::min(safe_steps(low, middle), safe_steps(high, end))) {
+        for (Id done = 0; done < steps; ++done) {
+          step(low, target, less);
+          step(high, target, less);
+        }
+      }
+      finish(high, end, target, less);
+      end = middle;
     }
-    for (; out < end && i < left_size; ++out) target.set(out, left, i++);
-    for (; out < end; ++out) target.set(out, right, j++);
+    finish(low, end, target, less);
   }
 
  private:
-  SLUICE_FUNCTION auto value_at(bool takes_right, Id i, Id j) const {
-    if constexpr (std::is_empty_v<std::remove_pointer_t<decltype(left.values)>>) {
-      return left.values;
-    } else {
-      return takes_right ? right.values + j : left.values + i;
+  /// How many have been taken from each run.
+  struct Cursor {
+    Id i;
+    Id j;
+  };
+
+  template <class Less>
+  SLUICE_FUNCTION Cursor cursor_at(Id outputs, const Less& less) const {
+    const Id least = std::max<Id>(0, outputs - right_size);
+    const Id i = least + partition_point(std::min(outputs, left_size) - least, [&](Id more) {
+                   return !less(right.keys[outputs - least - more - 1], left.keys[least + more]);
+                 });
+    return {i, outputs - i};
+  }
+
+  SLUICE_FUNCTION Id safe_steps(Cursor at, Id end) const {
+    return std::min(end - at.i - at.j, std::min(left_size - at.i, right_size - at.j));
+  }
+
+  template <class Target, class Less>
+  SLUICE_FUNCTION void step(Cursor& at, const Target& target, const Less& less) const {
+    const bool takes_right = less(right.keys[at.j], left.keys[at.i]);
+    target.keys[at.i + at.j] = choose(takes_right, right.keys[at.j], left.keys[at.i]);
+    if constexpr (Target::has_values) {
+      target.values[at.i + at.j] = choose(takes_right, right.values[at.j], left.values[at.i]);
     }
+    at = {at.i + Id{!takes_right}, at.j + Id{takes_right}};
+  }
+
+  template <class Target, class Less>
+  SLUICE_FUNCTION void finish(Cursor at, Id end, const Target& target, const Less& less) const {
+    while (at.i + at.j < end && at.i < left_size && at.j < right_size) step(at, target, less);
+    for (; at.i + at.j < end && at.i < left_size; ++at.i) target.set(at.i + at.j, left, at.i);
+    for (; at.i + at.j < end; ++at.j) target.set(at.i + at.j, right, at.j);
   }
 };
 

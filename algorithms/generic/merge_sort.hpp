@@ -6,11 +6,6 @@
 
 namespace sluice::SLUICE_DEVICE::detail {
 
-template <class Key, class Value>
-SLUICE_FUNCTION Columns<Key, Value> columns_from(const Columns<Key, Value>& columns, Id first) {
-  return {columns.keys + first, std::is_empty_v<Value> ? nullptr : columns.values + first};
-}
-
 /// Where `from` holds sorted runs of `width`, writes the outputs from `begin` to `end` of merging
 /// them in twos. These outputs belong to one merge.
 template <class Key, class Value, class Less>
@@ -19,19 +14,18 @@ SLUICE_FUNCTION void merge_neighbours(const Columns<Key, Value>& from,
                                       Id end, const Less& less) {
   const Id first = begin & ~(2 * width - 1);
   const Id middle = std::min(first + width, size);
-  const TwoRuns<Columns<Key, Value>> runs{columns_from(from, first), middle - first,
-                                          columns_from(from, middle),
+  const TwoRuns<Columns<Key, Value>> runs{from + first, middle - first, from + middle,
                                           std::min(middle + width, size) - middle};
-  runs.merge(begin - first, end - first, columns_from(to, first), less);
+  runs.merge(begin - first, end - first, to + first, less);
 }
 
 template <class Key, class Value, class Less>
-void merge_sort(const Columns<Key, Value>& columns, Id size, const Less& less) {
+void merge_sort(const Columns<Key, Value>& columns, const Columns<Key, Value>& spare, Id size,
+                const Less& less) {
   constexpr Id piece = merged_per_worklet;
   const Id pieces = divide_rounding_up(size, piece);
-  SpareColumns<Key, Value> spare(size);
   Columns<Key, Value> from = columns;
-  Columns<Key, Value> to = write(spare);
+  Columns<Key, Value> to = spare;
 
   // Each worklet sorts a piece while it is in the cache.
   for_each({"sort pieces", 1}, pieces, [=] SLUICE_WORKLET(Id index) {

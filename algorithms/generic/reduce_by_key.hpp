@@ -10,22 +10,34 @@ Keyed<ValueOf<Keys>, ValueOf<In>> reduce_runs(const Keys& keys, const In& input,
   using T = ValueOf<In>;
   const Id size = keys.size();
   const StartsRun<ViewOf<Keys>, Equal> starts_run{read(keys), equal};
+  const Returning<T, Operator> combine{operation};
   const auto values = read(input);
-  Keyed<ValueOf<Keys>, T> runs{Array<ValueOf<Keys>>(size), Array<T>(size)};
+  const auto tiles = totals_through_tiles<true>(starts_run, values, size, operation);
+  const RunTotal<T>* through_tile = read(tiles);
+  const RunTotal<T> all = tiles.value_at(tiles.size() - 1);
+
+  Keyed<ValueOf<Keys>, T> runs{Array<ValueOf<Keys>>(all.runs), Array<T>(all.runs)};
   auto* first_keys = write(runs.keys);
   T* totals = write(runs.values);
-  const RunTotal<T> last = scan_each(
-      "reduce by key",
-      generated(size, [=] SLUICE_WORKLET(Id i) { return RunTotal<T>{values[i], starts_run(i)}; }),
-      std::nullopt, JoinRunTotals<T, Operator>{operation},
-      [=] SLUICE_WORKLET(Id i, const RunTotal<T>& before, const RunTotal<T>& through) {
-        if (i == 0 || through.runs > before.runs) {
-          first_keys[through.runs - 1] = starts_run.keys[i];
-          if (i > 0) totals[before.runs - 1] = before.total;
-        }
-        if (i == size - 1) totals[through.runs - 1] = through.total;
-      });
-  return {shrunk(runs.keys, last.runs), shrunk(runs.values, last.runs)};
+  // At each value up to its last start, a tile writes as if a run began there. Where none does, it
+  // writes the same places again later. No other tile writes them.
+  for_each({"reduce by key", 1}, tiles.size(), [=] SLUICE_WORKLET(Id tile) {
+    const Id begin = tile * keyed_tile_size;
+    const Id last = last_start(starts_run, begin, std::min(begin + keyed_tile_size, size));
+    RunTotal<T> before = tile > 0 ? through_tile[tile - 1] : RunTotal<T>{values[0], 1};
+    for (Id i = std::max<Id>(begin, 1); i <= last; ++i) {
+      const bool starts = starts_run.after_first(i);
+      const T value = values[i];
+      totals[before.runs - 1] = before.total;
+      first_keys[before.runs] = starts_run.keys[i];
+      before = {choose(starts, value, combine(before.total, value)), before.runs + Id{starts}};
+    }
+    if (tile == 0) {
+      first_keys[0] = starts_run.keys[0];
+      totals[all.runs - 1] = all.total;
+    }
+  });
+  return runs;
 }
 
 }  // namespace sluice::SLUICE_DEVICE::detail

@@ -7,31 +7,46 @@ namespace sluice::SLUICE_DEVICE::detail {
 template <class Keys, class In, class T, class Operator, class Equal>
 void scan_runs_through(const Keys& keys, const In& input, T* out, const Operator& operation,
                        const Equal& equal) {
+  const Id size = keys.size();
   const StartsRun<ViewOf<Keys>, Equal> starts_run{read(keys), equal};
+  const Returning<T, Operator> combine{operation};
   const auto values = read(input);
-  const auto totals = generated(
-      input.size(), [=] SLUICE_WORKLET(Id i) { return RunTotal<T>{values[i], starts_run(i)}; });
-  scan_each("inclusive scan by key", totals, std::nullopt, JoinRunTotals<T, Operator>{operation},
-            [=] SLUICE_WORKLET(Id i, const RunTotal<T>&, const RunTotal<T>& through) {
-              out[i] = through.total;
-            });
+  const auto totals = totals_through_tiles<false>(starts_run, values, size, operation);
+  const RunTotal<T>* through_tile = read(totals);
+  for_each({"inclusive scan by key", 1}, totals.size(), [=] SLUICE_WORKLET(Id tile) {
+    const Id begin = tile * keyed_tile_size;
+    const Id end = std::min(begin + keyed_tile_size, size);
+    T total = values[begin];
+    if (!starts_run(begin)) total = combine(through_tile[tile - 1].total, total);
+    out[begin] = total;
+    for (Id i = begin + 1; i < end; ++i) {
+      const T value = values[i];
+      total = choose(starts_run.after_first(i), value, combine(total, value));
+      out[i] = total;
+    }
+  });
 }
 
 template <class Keys, class In, class T, class Operator, class Equal>
 void scan_runs_before(const Keys& keys, const In& input, T* out, const T& initial,
                       const Operator& operation, const Equal& equal) {
+  const Id size = keys.size();
   const StartsRun<ViewOf<Keys>, Equal> starts_run{read(keys), equal};
+  const Returning<T, Operator> combine{operation};
   const auto values = read(input);
-  const auto totals = generated(input.size(), [=] SLUICE_WORKLET(Id i) {
-    const bool starts = starts_run(i);
-    const T value = values[i];
-    return RunTotal<T>{choose(starts, static_cast<T>(operation(initial, value)), value), starts};
+  const auto totals = totals_through_tiles<false>(starts_run, values, size, operation);
+  const RunTotal<T>* through_tile = read(totals);
+  for_each({"exclusive scan by key", 1}, totals.size(), [=] SLUICE_WORKLET(Id tile) {
+    const Id begin = tile * keyed_tile_size;
+    const Id end = std::min(begin + keyed_tile_size, size);
+    T total = starts_run(begin) ? initial : combine(initial, through_tile[tile - 1].total);
+    for (Id i = begin; i < end - 1; ++i) {
+      const T through = combine(total, values[i]);
+      out[i] = total;
+      total = choose(starts_run.after_first(i + 1), initial, through);
+    }
+    out[end - 1] = total;
   });
-  scan_each("exclusive scan by key", totals, RunTotal<T>{initial, 0},
-            JoinRunTotals<T, Operator>{operation},
-            [=] SLUICE_WORKLET(Id i, const RunTotal<T>& before, const RunTotal<T>& through) {
-              out[i] = choose(through.runs > before.runs, initial, before.total);
-            });
 }
 
 }  // namespace sluice::SLUICE_DEVICE::detail
