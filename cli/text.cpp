@@ -145,6 +145,7 @@ std::string to_text(const Contents& contents) {
                                          contents.times.front(), contents.times.back())});
   }
   std::vector<std::string> shapes;
+  shapes.reserve(contents.cell_types.size());
   for (const auto& [type, count] : contents.cell_types) {
     shapes.push_back(
         (contents.cell_types.size() > 1 ? grouped(count) + ' ' : "").append(info_of(type).name));

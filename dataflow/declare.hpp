@@ -26,16 +26,15 @@ class Declare {
   /// A bool, a number or a string; or an optional, vector or array of those. A `Number` is a value
   /// of the node's field.
   template <class T>
-  Declare& parameter(std::string name, T Options::* member, std::string help) {
-    return add({.name = std::move(name), .help = std::move(help)}, member);
+  Declare& parameter(const std::string& name, T Options::* member, const std::string& help) {
+    return add({.name = name, .help = help}, member);
   }
 
   /// An enum, with a name for each of its values in their order.
   template <class T>
-  Declare& choice(std::string name, T Options::* member, std::vector<std::string> names,
-                  std::string help) {
-    return add({.name = std::move(name), .help = std::move(help), .choices = std::move(names)},
-               member);
+  Declare& choice(const std::string& name, T Options::* member,
+                  const std::vector<std::string>& names, const std::string& help) {
+    return add({.name = name, .help = help, .choices = names}, member);
   }
 
   /// The field that the filter looks at. Blocks that lack it are left out.
@@ -47,19 +46,20 @@ class Declare {
                member);
   }
 
-  Declare& component(Component Options::* member, std::vector<std::string> names = {"magnitude"}) {
+  Declare& component(Component Options::* member,
+                     const std::vector<std::string>& names = {"magnitude"}) {
     return add({.name = "component",
                 .help = "The part of a tuple to look at; by default a vector's magnitude",
-                .choices = std::move(names)},
+                .choices = names},
                member);
   }
 
-  Declare& input_path(std::string Options::* member, std::string help) {
-    return path(ParameterKind::input_path, member, std::move(help));
+  Declare& input_path(std::string Options::* member, const std::string& help) {
+    return path(ParameterKind::input_path, member, help);
   }
 
-  Declare& output_path(std::string Options::* member, std::string help) {
-    return path(ParameterKind::output_path, member, std::move(help));
+  Declare& output_path(std::string Options::* member, const std::string& help) {
+    return path(ParameterKind::output_path, member, help);
   }
 
   /// These three apply to the parameter that was declared last.
@@ -208,14 +208,14 @@ class Declare {
     return *this;
   }
 
-  Declare& path(ParameterKind kind, std::string Options::* member, std::string help) {
-    return add({.name = "path", .help = std::move(help), .kind = kind}, member).required();
+  Declare& path(ParameterKind kind, std::string Options::* member, const std::string& help) {
+    return add({.name = "path", .help = help, .kind = kind}, member).required();
   }
 
   Registration finish(std::vector<Port> inputs, std::optional<PortType> output) {
     type_.inputs = std::move(inputs);
     type_.output = output;
-    return Registration(std::move(type_));
+    return Registration(type_);
   }
 
   NodeType type_{.nanoseconds_per_point = 1};

@@ -117,7 +117,7 @@ void Execution::run_step(std::size_t index) {
   state_.begin_step(index, timeline_->size(), std::ranges::count(step.is_due, true));
   alive_ = {};
   for (NodeId id = 0; id < plan_.size(); ++id) {
-    if (step.slots[id].result.data) accept(id, step, std::move(step.slots[id].result));
+    if (step.slots[id].result.data) accept(id, step, std::exchange(step.slots[id].result, {}));
   }
   // A failure cancels the other branches, and is what the run ends with. NeedsEveryField lets
   // them finish, since a sink that was stopped halfway could not take the step again.
@@ -243,14 +243,14 @@ void Execution::execute(NodeId id, Step& step) {
     result =
         runner_.compute({id, inputs, requests_[id], may_lack_fields, uses_of_input, steps_left});
   }
-  if (result.data) accept(id, step, std::move(result));
+  if (result.data) accept(id, step, result);
   for (const PlannedNode::Link& link : planned.inputs) {
     const std::scoped_lock lock(mutex_);
     if (--step.slots[link.from].uses_left == 0) release(step.slots[link.from]);
   }
 }
 
-void Execution::accept(NodeId id, Step& step, Result result) {
+void Execution::accept(NodeId id, Step& step, const Result& result) {
   Slot& slot = step.slots[id];
   if (!slot.key.empty()) engine_.cache.store(slot.key, result);
   held_[id] = is_needed_later(id, step) ? Held{slot.moment.since, result, slot.key} : Held{};

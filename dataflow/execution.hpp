@@ -47,7 +47,7 @@ class Execution {
   std::optional<Result> recall(NodeId id, const Slot& slot);
 
   void execute(NodeId id, Step& step);
-  void accept(NodeId id, Step& step, Result result);
+  void accept(NodeId id, Step& step, const Result& result);
   void release(Slot& slot);
   bool is_needed_later(NodeId id, const Step& step) const;
 

@@ -67,11 +67,10 @@ const Port* NodeType::find_port(std::string_view key) const {
   return found == inputs.end() ? nullptr : &*found;
 }
 
-Registration::Registration(NodeType type) {
+Registration::Registration(const NodeType& type) {
   const std::scoped_lock lock(registry().mutex);
-  const std::string name = type.name;
-  if (!registry().types.try_emplace(name, std::move(type)).second) {
-    registry().refused_names.push_back(name);
+  if (!registry().types.try_emplace(type.name, type).second) {
+    registry().refused_names.push_back(type.name);
   }
 }
 

@@ -92,7 +92,7 @@ struct NodeType {
 /// Adds a type to the process's registry. Made at namespace scope, it does so when its library is
 /// loaded. A name that is taken is reported by the next call to load_plugins.
 struct Registration {
-  explicit Registration(NodeType type);
+  explicit Registration(const NodeType& type);
 };
 
 /// Null if there is none. Types live as long as the process.

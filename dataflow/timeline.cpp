@@ -45,7 +45,7 @@ std::size_t Timeline::find_time(double time) {
       std::ranges::min_element(times_, {}, [&](double other) { return std::abs(other - time); });
   const std::size_t step = nearest - times_.begin();
   if (std::abs(*nearest - time) <= time_tolerance * std::abs(*nearest)) return step;
-  if (!(time > times_.front() && time < times_.back())) {
+  if (time < times_.front() || time > times_.back() || std::isnan(time)) {
     throw Error(fmt::format("there is no time {}; the times run from {} to {}", time,
                             times_.front(), times_.back()));
   }

@@ -55,7 +55,7 @@ void compare(Suite& suite, const std::string& name, Id side, GeneratedCells cell
   for (const bool is_threaded : {false, true}) {
     if (is_threaded && !is_reentrant<Filter>) return;
     const auto theirs = [&] {
-      const auto filter = vtkSmartPointer<Filter>::New();
+      auto filter = vtkSmartPointer<Filter>::New();
       if (is_threaded)
         filter->SetExecutive(vtkSmartPointer<vtkThreadedCompositeDataPipeline>::New());
       filter->SetInputDataObject(input);
