@@ -43,7 +43,7 @@ void convert(const std::byte* source, To* target, Id count) {
   if (misfits == 0) return;
   Id first = 0;
   while (fits<To>(at(first))) ++first;
-  throw Error(fmt::format("the value {} is out of range", static_cast<Number>(at(first))));
+  throw Error(fmt::format("the value {} is out of range", +at(first)));
 }
 
 void copy_into(const AnyArray& source, std::byte* target, ValueType type, Id shift) {

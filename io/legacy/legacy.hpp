@@ -9,7 +9,7 @@ namespace sluice::io {
 /// Versions 1 to 5.1 of VTK's legacy format. The result is not validated yet.
 Dataset read_legacy(const InputFile& file, const ReadOptions& options);
 
-/// Version 4.2, which every program reads, or 5.1 where the cells need 64-bit ids.
+/// Version 4.2, which every program reads, or 5.1 where the cells need that.
 void write_legacy(OutputFile& file, const Dataset& dataset, const WriteOptions& options);
 
 }  // namespace sluice::io

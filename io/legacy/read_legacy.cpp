@@ -2,6 +2,7 @@
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/data/validate.hpp>
 #include <sluice/io/common/field_collector.hpp>
+#include <sluice/io/common/hexahedra.hpp>
 #include <sluice/io/common/numbers.hpp>
 #include <sluice/io/legacy/legacy.hpp>
 #include <sluice/io/legacy/legacy_cells.hpp>
@@ -32,6 +33,13 @@ constexpr std::array<std::string_view, 4> surface_sections{"vertices", "lines", 
                                                            "triangle_strips"};
 constexpr std::array<std::string_view, 3> axis_sections{"x_coordinates", "y_coordinates",
                                                         "z_coordinates"};
+
+double version_of(const InputFile& file) {
+  Cursor cursor(file, file.text());
+  cursor.word();
+  const auto words = split_words(cursor.line());
+  return words.empty() ? 0 : parse_number<double>(words.back()).value_or(0);
+}
 
 /// Reads as far as the word that says ASCII or BINARY.
 LegacyInput after_header(const InputFile& file) {
@@ -65,6 +73,7 @@ class LegacyReader {
     Dataset dataset = fields_.finish(geometry());
     check_declared("POINT_DATA", declared_points_, dataset.point_count());
     check_declared("CELL_DATA", declared_cells_, dataset.cell_count());
+    if (version_of(input_.file()) < 5.1) renumber_old_hexahedra(dataset);
     return dataset;
   }
 

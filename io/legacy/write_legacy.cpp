@@ -2,6 +2,7 @@
 #include <sluice/data/explicit_mesh.hpp>
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/io/common/cursor.hpp>
+#include <sluice/io/common/hexahedra.hpp>
 #include <sluice/io/common/percent_escapes.hpp>
 #include <sluice/io/common/value_output.hpp>
 #include <sluice/io/legacy/legacy.hpp>
@@ -60,15 +61,15 @@ class LegacyWriter {
         dataset_(dataset),
         note_(options.note),
         is_binary_(options.encoding != Encoding::ascii),
-        has_wide_ids_(needs_wide_ids(dataset)) {}
+        is_version_5_(needs_wide_ids(dataset) || has_higher_order_hexahedra(dataset.geometry)) {}
 
   void write() {
-    print("# vtk DataFile Version {}\nWritten by Sluice\n{}\n", has_wide_ids_ ? "5.1" : "4.2",
+    print("# vtk DataFile Version {}\nWritten by Sluice\n{}\n", is_version_5_ ? "5.1" : "4.2",
           is_binary_ ? "BINARY" : "ASCII");
     std::visit([this](const auto& geometry) { write_geometry(geometry); }, dataset_.geometry);
     write_fields("CELL_DATA", dataset_.cell_count(), dataset_.cell_fields);
     write_fields("POINT_DATA", dataset_.point_count(), dataset_.point_fields);
-    remark_left_out(note_, lost_roles_, "the fields are written as plain arrays");
+    remark_left_out(note_, lost_roles_, "such a field is written as a plain array");
   }
 
  private:
@@ -143,7 +144,7 @@ class LegacyWriter {
   }
 
   void write_cells(std::string_view section, const IdLists& lists) {
-    if (has_wide_ids_) {
+    if (is_version_5_) {
       print("{} {} {}\nOFFSETS vtktypeint64\n", section, lists.offsets.size(), lists.ids.size());
       write_values(lists.offsets, ValueType::int64, 9);
       print("CONNECTIVITY vtktypeint64\n");
@@ -244,7 +245,7 @@ class LegacyWriter {
     print("FIELD FieldData {}\n", fields.size());
     for (const Field& field : fields) {
       if (field.role != Role::none && !field.values.empty()) {
-        lost_roles_.push_back(fmt::format("what '{}' is active for", field.name));
+        lost_roles_.push_back(fmt::format("the role of '{}'", field.name));
       }
       print("{} {} {} {}\n", escaped_name(field.name), field.components, field.tuple_count(),
             type_name(field));
@@ -271,7 +272,7 @@ class LegacyWriter {
   const Dataset& dataset_;
   const NoteSink& note_;
   bool is_binary_;
-  bool has_wide_ids_;
+  bool is_version_5_;
   bool is_surface_ = false;
   std::vector<std::string> lost_roles_;
 };

@@ -102,6 +102,9 @@ class PlyReader {
 
   void read_values(ValueType type, Id count, std::string& bytes, const std::string& what) {
     if (!is_text_) {
+      if (count > std::ssize(cursor_.rest()) / static_cast<Id>(size_of(type))) {
+        cursor_.fail("the file ends early, within {}", what);
+      }
       bytes += cursor_.bytes(count, size_of(type), what);
       return;
     }
@@ -117,7 +120,7 @@ class PlyReader {
   }
 
   void read_rows(Element& element) {
-    const std::string what = fmt::format("the {} of '{}'", element.rows, element.name);
+    const std::string what = fmt::format("the {} rows of '{}'", element.rows, element.name);
     std::string length_bytes;
     for (Id row = 0; row < element.rows && !element.properties.empty(); ++row) {
       if (row % 4096 == 0) check_cancelled();

@@ -6,3 +6,17 @@ endif()
 
 add_library(sluice_vtk_bridge SHARED from_vtk.cpp to_vtk.cpp)
 target_link_libraries(sluice_vtk_bridge PUBLIC sluice_data VTK::CommonCore VTK::CommonDataModel)
+
+set(components CommonExecutionModel IOEnSight IOExodus IOGeometry IOHDF IOImage hdf5 netcdf tiff)
+find_package(VTK 9.4 QUIET COMPONENTS ${components})
+if(NOT VTK_FOUND)
+  message(STATUS "The formats that VTK reads need its version 9.4: building without them")
+  return()
+endif()
+list(TRANSFORM components PREPEND VTK::)
+
+# sluice_io loads this by its name, when a file needs it.
+file(GLOB sources CONFIGURE_DEPENDS formats/*.cpp)
+add_library(sluice_io_vtk MODULE ${sources})
+set_target_properties(sluice_io_vtk PROPERTIES OUTPUT_NAME sluice_io.vtk)
+target_link_libraries(sluice_io_vtk PRIVATE sluice_io sluice_vtk_bridge fmt::fmt ${components})

@@ -86,8 +86,9 @@ std::vector<std::string> component_names(const XmlElement& array, int components
 
 }  // namespace
 
-XmlArrays::XmlArrays(const XmlDocument& document)
+XmlArrays::XmlArrays(const XmlDocument& document, const NoteSink& note)
     : document_(document),
+      note_(note),
       order_(is_second(document, "byte_order", "LittleEndian", "BigEndian") ? ByteOrder::big
                                                                             : ByteOrder::little),
       header_type_(is_second(document, "header_type", "UInt32", "UInt64") ? ValueType::uint64
@@ -248,22 +249,33 @@ void XmlArrays::decode(const Payload& payload, ValueType stored, std::byte* targ
   }
 }
 
+bool XmlArrays::accepts(const XmlElement& array, const ArrayRequest& request, Id found) const {
+  if (!request.count || found == *request.count) return true;
+  // Twice as many would more likely be components that were not declared.
+  if (!request.allows_surplus || found < *request.count || found >= 2 * *request.count)
+    return false;
+  remark(note_, fmt::format("{} has {} values, of which the first {} are used", describe(array),
+                            found, *request.count));
+  return true;
+}
+
 AnyArray XmlArrays::binary_numbers(const XmlElement& array, const ArrayRequest& request) const {
   const ValueType stored = stored_type(array);
   return in_array(document_.file(), array, [&] {
     const Payload payload = payload_of(array);
     const auto width = static_cast<Id>(size_of(stored));
-    const Id count = request.count.value_or(payload.bytes / width);
-    if (payload.bytes != count * width) {
-      fail("it has {} values where {} are needed", payload.bytes / width, count);
-    }
+    const Id count = payload.bytes / width;
+    if (payload.bytes % width != 0)
+      fail("its {} bytes are no whole number of values", payload.bytes);
+    if (!accepts(array, request, count))
+      fail("it has {} values where {} are needed", count, *request.count);
     const ValueType type = request.type.value_or(stored);
     const Id lead = request.begins_with_zero ? 1 : 0;
     document_.file().claim(std::max(payload.bytes, checked_product(count, size_of(type))));
     AnyArray values(type, lead + count);
     decode(payload, stored,
            std::fill_n(bytes_for_writing(values), lead * size_of(type), std::byte{}), type);
-    return values;
+    return slice(values, 0, lead + request.count.value_or(count));
   });
 }
 
@@ -278,10 +290,12 @@ AnyArray XmlArrays::text_numbers(const XmlElement& array, const ArrayRequest& re
     parts.push_back(cursor.numbers(type, is_known ? *request.count : cursor.words_left(), what));
     done += parts.back().size() + (cursor.at_end() ? 0 : cursor.words_left());
   }
-  if (request.count && done != *request.count) {
+  if (!accepts(array, request, done)) {
     document_.at(array).fail("{} has {} values where {} are needed", what, done, *request.count);
   }
-  return parts.size() == 2 && parts[0].empty() ? parts[1] : concatenate(std::move(parts));
+  if (parts.size() == 2 && parts[0].empty()) return parts[1];
+  const Id size = parts[0].size() + request.count.value_or(done);
+  return slice(concatenate(std::move(parts)), 0, size);
 }
 
 AnyArray XmlArrays::numbers(const XmlElement& array, const ArrayRequest& request) const {
@@ -325,7 +339,7 @@ void XmlArrays::read_field(const XmlElement& array, std::optional<Id> tuples, Fi
     document_.file().claim(*count);
     field.values = unpack_bits(bytes_of(packed), *count);
   } else {
-    field.values = numbers(array, {count});
+    field.values = numbers(array, {.count = count, .allows_surplus = true});
   }
 }
 

@@ -15,12 +15,14 @@ struct ArrayRequest {
   std::optional<ValueType> type;
   /// Puts a 0 before the values: offsets are stored without their first.
   bool begins_with_zero = false;
+  /// Some programs write a few values too many, which VTK passes over.
+  bool allows_surplus = false;
 };
 
 /// Decodes the DataArray elements of one document, in every encoding and compression.
 class XmlArrays {
  public:
-  explicit XmlArrays(const XmlDocument& document);
+  XmlArrays(const XmlDocument& document, const NoteSink& note);
 
   AnyArray numbers(const XmlElement& array, const ArrayRequest& request) const;
   /// A number that the array's count of values does not exceed.
@@ -51,9 +53,11 @@ class XmlArrays {
                      ValueType type) const;
   AnyArray binary_numbers(const XmlElement& array, const ArrayRequest& request) const;
   AnyArray text_numbers(const XmlElement& array, const ArrayRequest& request) const;
+  bool accepts(const XmlElement& array, const ArrayRequest& request, Id found) const;
   void check_line_ends() const;
 
   const XmlDocument& document_;
+  const NoteSink& note_;
   ByteOrder order_;
   ValueType header_type_;
   Compression compression_;

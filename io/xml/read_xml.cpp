@@ -3,10 +3,10 @@
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/data/validate.hpp>
 #include <sluice/io/common/field_collector.hpp>
+#include <sluice/io/common/hexahedra.hpp>
 #include <sluice/io/common/numbers.hpp>
 #include <sluice/io/common/pieces.hpp>
 #include <sluice/io/xml/arrays.hpp>
-#include <sluice/io/xml/hexahedra.hpp>
 #include <sluice/io/xml/names.hpp>
 #include <sluice/io/xml/xml.hpp>
 
@@ -33,7 +33,7 @@ const XmlElement* find_array(const XmlElement* parent, std::string_view name) {
 class XmlReader {
  public:
   XmlReader(const InputFile& file, const ReadOptions& options)
-      : document_(file), arrays_(document_), options_(options) {}
+      : document_(file), arrays_(document_, options.note), options_(options) {}
 
   Dataset read() const {
     const XmlElement& content = document_.content();
@@ -74,10 +74,7 @@ class XmlReader {
     collect(fields, Association::cell, piece.child("CellData"), bare.cell_count());
     Dataset dataset = fields.finish(bare.geometry);
     const auto version = parse_number<double>(document_.root().attribute_or("version", ""));
-    if (version < 2.1 && has_higher_order_hexahedra(dataset.geometry)) {
-      validate(dataset);
-      renumber_old_hexahedra(dataset);
-    }
+    if (version < 2.1) renumber_old_hexahedra(dataset);
     return dataset;
   }
 

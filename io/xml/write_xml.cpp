@@ -1,8 +1,8 @@
 #include <sluice/data/cell_lists.hpp>
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/io/common/compression.hpp>
+#include <sluice/io/common/hexahedra.hpp>
 #include <sluice/io/common/value_output.hpp>
-#include <sluice/io/xml/hexahedra.hpp>
 #include <sluice/io/xml/names.hpp>
 #include <sluice/io/xml/xml.hpp>
 

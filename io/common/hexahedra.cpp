@@ -1,5 +1,6 @@
 #include <sluice/data/cell_lists.hpp>
-#include <sluice/io/xml/hexahedra.hpp>
+#include <sluice/data/validate.hpp>
+#include <sluice/io/common/hexahedra.hpp>
 
 #include <cmath>
 
@@ -12,6 +13,8 @@ bool has_higher_order_hexahedra(const Geometry& geometry) {
 }
 
 void renumber_old_hexahedra(Dataset& dataset) {
+  if (!has_higher_order_hexahedra(dataset.geometry)) return;
+  validate(dataset);
   const Cells& cells = std::get<Mesh>(dataset.geometry).cells;
   const Field* degrees = find_field(dataset.cell_fields, Role::higher_order_degrees);
   const bool has_degrees = degrees != nullptr && degrees->components == 3;
