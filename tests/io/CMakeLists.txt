@@ -1,3 +1,10 @@
+sluice_add_tests(io sluice_io)
+
 if(TARGET sluice_vtk_bridge)
   add_subdirectory(vtk)
+endif()
+if(TARGET sluice_io_vtk)
+  add_dependencies(io_tests sluice_io_vtk)
+  target_compile_definitions(io_tests PRIVATE SLUICE_HAS_VTK_FORMATS)
+  sluice_add_python_tests(files)
 endif()
