@@ -9,6 +9,16 @@ ContourOptions at(Number value, IndexUse index = IndexUse::off) {
   return {.values = {value}, .carry = FieldNames::none(), .index = index};
 }
 
+/// Writing to the field drops its index, and an isovalue out of range leaves only building it.
+Job index_job(std::string name, Input input) {
+  return {.name = std::move(name),
+          .input = std::move(input),
+          .run = [](const Dataset& dataset, const Device& device) {
+            dataset.point_fields[0].values.bytes().write(device);
+            return output_of(contour(dataset, at(-1, IndexUse::on), device));
+          }};
+}
+
 std::vector<Job> jobs() {
   const Input odd = generated({.size = {509, 523, 499}});
   const Input ball = generated({.kind = GeneratedKind::sphere, .size = {512}});
@@ -27,8 +37,10 @@ std::vector<Job> jobs() {
       job("contour, tets", tets(256, 2), contour, at(0.1), {4, 2.5}),
       job("contour, ball, no index", ball, contour, at(0.25)),
       job("contour, ball, indexed", ball, contour, at(0.25, IndexUse::on)),
+      index_job("contour, ball, building the index", ball),
       job("contour, ball in tets, no index", ball_of_tets, contour, at(0.25)),
       job("contour, ball in tets, indexed", ball_of_tets, contour, at(0.25, IndexUse::on), {4}),
+      index_job("contour, ball in tets, building the index", ball_of_tets),
       job("contour, uint8", stored_as(gyroid(384, 4), ValueType::uint8, 80, 128), contour,
           at(136.5)),
       job("contour, uint8 with ties", stored_as(gyroid(384, 4), ValueType::uint8, 80, 128), contour,

@@ -6,28 +6,23 @@
 #include <vtkContourFilter.h>
 #include <vtkFlyingEdges2D.h>
 #include <vtkFlyingEdges3D.h>
-#include <vtkSpanSpace.h>
 
 namespace sluice::bench {
 namespace {
 
 template <class Filter, class SetUp>
-Peer contour_peer(const Dataset& input, const ContourOptions& options, SetUp set_up,
-                  const std::string& remark = "") {
+Peer contour_peer(const Dataset& input, const ContourOptions& options, SetUp set_up) {
   const bool carries = !options.carry.names.has_value();
-  return vtk_peer<Filter>(
-      input,
-      [=](Filter& filter) {
-        for (int i = 0; i < std::ssize(options.values); ++i)
-          filter.SetValue(i, static_cast<double>(options.values[i]));
-        filter.SetComputeScalars(carries);
-        if constexpr (requires { filter.SetComputeNormals(true); })
-          filter.SetComputeNormals(options.normals);
-        if constexpr (requires { filter.SetInterpolateAttributes(true); })
-          filter.SetInterpolateAttributes(carries);
-        set_up(filter);
-      },
-      remark);
+  return vtk_peer<Filter>(input, [=](Filter& filter) {
+    for (int i = 0; i < std::ssize(options.values); ++i)
+      filter.SetValue(i, static_cast<double>(options.values[i]));
+    filter.SetComputeScalars(carries);
+    if constexpr (requires { filter.SetComputeNormals(true); })
+      filter.SetComputeNormals(options.normals);
+    if constexpr (requires { filter.SetInterpolateAttributes(true); })
+      filter.SetInterpolateAttributes(carries);
+    set_up(filter);
+  });
 }
 
 std::vector<Peer> peers(const Dataset& input, const ContourOptions& options) {
@@ -43,15 +38,19 @@ std::vector<Peer> peers(const Dataset& input, const ContourOptions& options) {
   if (options.index == IndexUse::off) {
     return {contour_peer<vtkContour3DLinearGrid>(input, options, as_it_is)};
   }
-  // Like our index, the tree is built in the warm-up and then kept.
-  const auto tree = vtkSmartPointer<vtkSpanSpace>::New();
-  return {contour_peer<vtkContour3DLinearGrid>(
-      input, options,
-      [=](vtkContour3DLinearGrid& filter) {
-        filter.UseScalarTreeOn();
-        filter.SetScalarTree(tree);
-      },
-      " + vtkSpanSpace")};
+  // The filter holds the tree. Like our index, it is built in the warm-up and then kept.
+  const auto filter = vtkSmartPointer<vtkContour3DLinearGrid>::New();
+  filter->SetInputData(to_vtk(input));
+  filter->SetValue(0, static_cast<double>(options.values.at(0)));
+  filter->UseScalarTreeOn();
+  filter->InterpolateAttributesOff();
+  filter->ComputeScalarsOff();
+  use_our_threads();
+  return {{"vtkContour3DLinearGrid + vtkSpanSpace", [=] {
+             filter->Modified();
+             filter->Update();
+             return sizes_of(*filter);
+           }}};
 }
 
 [[maybe_unused]] const bool added = add_peers(peers);

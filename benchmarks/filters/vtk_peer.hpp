@@ -11,13 +11,23 @@
 
 namespace sluice::bench {
 
+/// VTK runs on one thread unless it is told otherwise.
+inline void use_our_threads() {
+  vtkSMPTools::SetBackend("TBB");
+  vtkSMPTools::Initialize(thread_count());
+}
+
+inline Output sizes_of(vtkAlgorithm& filter, std::shared_ptr<const void> owner = nullptr) {
+  vtkDataObject* output = filter.GetOutputDataObject(0);
+  return {std::move(owner), output->GetNumberOfElements(vtkDataObject::POINT),
+          output->GetNumberOfElements(vtkDataObject::CELL)};
+}
+
 /// A stock filter on as many threads as we have. Each run has a new filter, which `set_up`
 /// prepares, so nothing is left from the run before.
 template <class Filter, class SetUp>
 Peer vtk_peer(const Dataset& dataset, const SetUp& set_up, const std::string& remark = "") {
-  // VTK runs on one thread unless it is told otherwise.
-  vtkSMPTools::SetBackend("TBB");
-  vtkSMPTools::Initialize(thread_count());
+  use_our_threads();
   const vtkSmartPointer<vtkDataSet> input = to_vtk(dataset);
   return {vtkSmartPointer<Filter>::New()->GetClassName() + remark, [=] {
             const auto filter =
@@ -25,9 +35,7 @@ Peer vtk_peer(const Dataset& dataset, const SetUp& set_up, const std::string& re
             (*filter)->SetInputDataObject(input);
             set_up(**filter);
             (*filter)->Update();
-            const vtkSmartPointer<vtkDataObject> output = (*filter)->GetOutputDataObject(0);
-            return Output{filter, output->GetNumberOfElements(vtkDataObject::POINT),
-                          output->GetNumberOfElements(vtkDataObject::CELL)};
+            return sizes_of(**filter, filter);
           }};
 }
 

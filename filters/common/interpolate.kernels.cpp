@@ -1,4 +1,5 @@
 #include <sluice/algorithms/for_each.hpp>
+#include <sluice/algorithms/hints.hpp>
 #include <sluice/filters/common/interpolate.hpp>
 #include <sluice/filters/common/selection.hpp>
 
@@ -45,11 +46,20 @@ AnyArray interpolate_as(const Array<T>& values, int components, const Stencils& 
   const Term* terms = read(stencils.terms);
   const int width = stencils.width;
   T* out = write(result);
+  const Id last = stencils.count() - 1;
   for_each("interpolate", stencils.count(), [=] SLUICE_WORKLET(Id point) {
-    for (int component = 0; component < components; ++component) {
-      out[point * components + component] =
-          width == 2 ? weighted_sum(in + component, components, terms + 2 * point, 2)
-                     : weighted_sum(in + component, components, terms + width * point, width);
+    T* tuple = out + point * components;
+    if (width != 2) {
+      for (int i = 0; i < components; ++i)
+        tuple[i] = weighted_sum(in + i, components, terms + width * point, width);
+      return;
+    }
+    constexpr Id points_ahead = 24;
+    prefetch(in + terms[2 * std::min(point + points_ahead, last) + 1].point * components);
+    const std::array<Term, 2> pair{terms[2 * point], terms[2 * point + 1]};
+    for (int i = 0; i < components; ++i) {
+      keep_loop_scalar();
+      tuple[i] = weighted_sum(in + i, components, pair.data(), 2);
     }
   });
   return result;

@@ -51,7 +51,8 @@ struct GridCases {
 
     /// Tied corners count as high. With no ties, the state is the mask of high corners.
     SLUICE_FUNCTION unsigned state(unsigned high, unsigned tied) const {
-      return tied == 0 ? high : states_without_ties + in_base_3[high | tied] + in_base_3[tied];
+      const unsigned with_ties = states_without_ties + in_base_3[high | tied] + in_base_3[tied];
+      return tied == 0 ? high : with_ties;
     }
   };
 

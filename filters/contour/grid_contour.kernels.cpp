@@ -113,10 +113,12 @@ struct SegmentWriter {
     walk.for_each_word(
         segment, summary.crossed, [&](int word, const GridWalk::Step& step) SLUICE_INLINED {
           const Word cells = step.edges & has_cells;
-          if ((summary.irregular >> word & 1) == 0 && is_plain) {
+          const bool is_regular = (summary.irregular >> word & 1) == 0;
+          if (is_regular && is_plain) {
             write_word<true>(step, {walk.high_corners(step)}, cells, portion, run, ids, primitive);
           } else {
-            const GridWalk::Corners found = walk.all_corners(step);
+            const GridWalk::Corners found =
+                is_regular ? GridWalk::Corners{walk.high_corners(step)} : walk.all_corners(step);
             write_word<false>(step, found, cells & ~found.holes, portion, run, ids, primitive);
           }
         });

@@ -6,11 +6,6 @@
 namespace sluice::SLUICE_DEVICE {
 namespace {
 
-struct Findings {
-  std::uint8_t has_used_ties;
-  std::uint8_t has_holes;
-};
-
 SLUICE_FUNCTION void raise(std::uint8_t& flag) {
   if (atomic_load(flag) == 0) atomic_store(flag, 1);
 }
@@ -18,7 +13,8 @@ SLUICE_FUNCTION void raise(std::uint8_t& flag) {
 using Survey = GridWalk::Survey;
 
 /// Which words are crossed follows no pattern, so a pass of its own finds them without a branch.
-Array<Survey> survey_segments(const GridWalk& walk, const BitField& candidate_words) {
+Array<Survey> survey_segments(const GridWalk& walk, const BitField& candidate_words,
+                              std::uint8_t* special_seen) {
   const Segments segments(walk.lattice());
   Array<Survey> result(segments.count());
   const Word* candidates = read(candidate_words);
@@ -28,7 +24,9 @@ Array<Survey> survey_segments(const GridWalk& walk, const BitField& candidate_wo
     const Segments::Segment segment = segments[index];
     Word words = segments.words_of(segment);
     if (candidates != nullptr) words &= bits_from(candidates, candidate_size, segment.start.word);
-    out[index] = words == 0 ? Survey{} : walk.survey(segment, words);
+    const Survey survey = words == 0 ? Survey{} : walk.survey(segment, words);
+    out[index] = survey;
+    if (survey.special != 0) raise(*special_seen);
   });
   return result;
 }
@@ -86,8 +84,32 @@ SLUICE_FUNCTION int count_regular(const GridWalk& walk, const CornerBits& high, 
   return count;
 }
 
+/// Counts cells that have a tied corner. Such a sample is a point of the contour only if a triangle
+/// at it survives, in any of its cells, so each cell marks those that it uses.
+SLUICE_FUNCTION int count_tied(const GridWalk& walk, const GridWalk::Step& step,
+                               const GridWalk::Corners& found, Word cells, Word* tied_points) {
+  const auto mark = [&](Id word, Word bits) {
+    if ((bits & ~atomic_load(tied_points[word])) != 0) atomic_or(tied_points[word], bits);
+  };
+  int count = 0;
+  std::array<Word, 4> used{};
+  for (const auto entry : SetBits(cells, 0)) {
+    const GridCase& cell = walk.case_of(walk.state(found, entry.bit));
+    count += cell.count;
+    for (int row = 0; row < 4; ++row) {
+      const Word pair = cell.used_ties >> 2 * row & 3;
+      used[row] |= pair << entry.bit;
+      if (entry.bit == word_bits - 1) [[unlikely]]
+        mark(step.rows[row] + 1, pair >> 1);
+    }
+  }
+  for (int row = 0; row < 4; ++row) mark(step.rows[row], used[row]);
+  return count;
+}
+
 SLUICE_FUNCTION SegmentCounts count_segment(const GridWalk& walk, const Segments::Segment& segment,
-                                            Word words, unsigned near_special, Findings& findings) {
+                                            Word words, unsigned near_special, Word* tied_points,
+                                            std::uint8_t& hole_seen) {
   SegmentCounts counts{.summary = {.crossed = static_cast<std::uint8_t>(words)}};
   const Word has_cells = walk.lattice().has_cells(segment.start) ? ~Word{0} : 0;
   walk.for_each_word(segment, words, [&](int word, const GridWalk::Step& step) SLUICE_INLINED {
@@ -100,51 +122,13 @@ SLUICE_FUNCTION SegmentCounts count_segment(const GridWalk& walk, const Segments
     }
     counts.summary.irregular |= 1 << word;
     const GridWalk::Corners found = walk.all_corners(step);
-    unsigned used_ties = 0;
-    for (const auto entry : SetBits(cells & ~found.holes, 0)) {
-      const GridCase& primitives = walk.case_of(walk.state(found, entry.bit));
-      counts.primitives += primitives.count;
-      used_ties |= primitives.used_ties;
-    }
+    const Word tied = cells & ~found.holes & found.special.any();
     counts.add_edges(step, found);
-    if (used_ties != 0) raise(findings.has_used_ties);
-    if ((cells & found.holes) != 0) raise(findings.has_holes);
+    counts.primitives += count_regular(walk, found.high, cells & ~found.holes & ~tied);
+    if (tied != 0) counts.primitives += count_tied(walk, step, found, tied, tied_points);
+    if ((cells & found.holes) != 0) raise(hole_seen);
   });
   return counts;
-}
-
-/// A tied sample is a point of the contour only if a triangle at it survives, in any of its cells.
-RankedBits find_tied_points(const GridWalk& walk, const Array<GridCounts::Summary>& summary_array) {
-  const Segments segments(walk.lattice());
-  const GridCounts::Summary* summaries = read(summary_array);
-  BitField tied = filled<Word>(walk.lattice().word_count(), 0);
-  Word* marks = write(tied);
-  for_each({"find tied points", 256}, segments.count(), [=] SLUICE_WORKLET(Id index) {
-    if (summaries[index].irregular == 0) return;
-    const Segments::Segment segment = segments[index];
-    if (!walk.lattice().has_cells(segment.start)) return;
-    walk.for_each_word(
-        segment, summaries[index].irregular, [&](int, const GridWalk::Step& step) SLUICE_INLINED {
-          const GridWalk::Corners found = walk.all_corners(step);
-          CornerBits used{};
-          for (const auto entry : SetBits(
-                   walk.crossed_cells(step) & step.edges & found.special.any() & ~found.holes, 0)) {
-            const Word corners = walk.case_of(walk.state(found, entry.bit)).used_ties;
-            for (int row = 0; row < 4; ++row) {
-              used.near[row] |= (corners >> 2 * row & 1) << entry.bit;
-              used.far[row] |= (corners >> (2 * row + 1) & 1) << entry.bit;
-            }
-          }
-          const auto mark = [&](Id word, Word bits) {
-            if (bits != 0 && (bits & ~atomic_load(marks[word])) != 0) atomic_or(marks[word], bits);
-          };
-          for (int row = 0; row < 4; ++row) {
-            mark(step.rows[row], used.near[row] | used.far[row] << 1);
-            mark(step.rows[row] + 1, used.far[row] >> (word_bits - 1));
-          }
-        });
-  });
-  return rank_bits(tied);
 }
 
 }  // namespace
@@ -153,13 +137,17 @@ GridCounts count_grid_contour(const GridWalk& walk, const BitField& candidate_wo
   const Segments segments(walk.lattice());
   GridCounts result{Array<GridCounts::Summary>(segments.count())};
   Array<std::uint16_t> counter_array(3 * segments.count());
-  Array<Findings> finding_array = filled(1, Findings{});
+  Array<std::uint8_t> flags = filled<std::uint8_t>(2, 0);
+  std::uint8_t* special_seen = write(flags);
+  std::uint8_t* hole_seen = special_seen + 1;
 
-  const Array<Survey> survey_array = survey_segments(walk, candidate_words);
+  const Array<Survey> survey_array = survey_segments(walk, candidate_words, special_seen);
+  const bool has_special = flags.value_at(0) != 0;
+  BitField tied = filled<Word>(has_special ? walk.lattice().word_count() : 0, 0);
+  Word* tied_points = write(tied);
   const Survey* surveys = read(survey_array);
   GridCounts::Summary* summaries = write(result.summaries);
   std::uint16_t* counters = write(counter_array);
-  Findings* findings = write(finding_array);
   result.primitives =
       count_and_scan({"count triangles", 256}, segments.count(), [=] SLUICE_WORKLET(Id index) {
         const Segments::Segment segment = segments[index];
@@ -168,7 +156,7 @@ GridCounts count_grid_contour(const GridWalk& walk, const BitField& candidate_wo
         if (words != 0) {
           const unsigned near_special =
               words_near_special(walk.lattice(), segments, index, segment.start, surveys);
-          counts = count_segment(walk, segment, words, near_special, *findings);
+          counts = count_segment(walk, segment, words, near_special, tied_points, *hole_seen);
         }
         summaries[index] = counts.summary;
         for (int axis = 0; axis < 3; ++axis) {
@@ -181,9 +169,8 @@ GridCounts count_grid_contour(const GridWalk& walk, const BitField& candidate_wo
       count_and_scan({"count points", 8 * Kernel::default_grain}, counter_array.size(),
                      [=] SLUICE_WORKLET(Id counter) { return counters[counter]; });
 
-  const Findings found = finding_array.value_at(0);
-  result.has_holes = found.has_holes != 0;
-  if (found.has_used_ties != 0) result.tied_points = find_tied_points(walk, result.summaries);
+  result.has_holes = (has_special || walk.may_hide_cells()) && flags.value_at(1) != 0;
+  if (has_special) result.tied_points = rank_bits(tied);
   return result;
 }
 

@@ -22,6 +22,25 @@ class Gradients {
         heights_(heights),
         of_image_(dual_basis(points.image_steps(), lattice.dimension())) {}
 
+  /// Whether an image has points all around this one and those next after it.
+  SLUICE_FUNCTION bool is_well_inside_image(const std::array<Id, 3>& index) const {
+    bool is_inside = points_.is_image();
+    for (int axis = 0; axis < 3; ++axis)
+      is_inside &= (index[axis] > 0) & (index[axis] + 2 < lattice_.size()[axis]);
+    return is_inside;
+  }
+
+  /// The weighted sum of two gradients there, up to a factor, with no test for the boundary.
+  SLUICE_FUNCTION Vector between(Stencils::Term from, Stencils::Term to) const {
+    const auto rise = [&](Id stride) {
+      return (heights_[from.point + stride] - heights_[from.point - stride]) * from.weight +
+             (heights_[to.point + stride] - heights_[to.point - stride]) * to.weight;
+    };
+    const auto& size = lattice_.size();
+    return of_image_[0] * rise(1) + of_image_[1] * rise(size[0]) +
+           of_image_[2] * rise(size[0] * size[1]);
+  }
+
   SLUICE_FUNCTION Vector at(const std::array<Id, 3>& index, Id point) const {
     std::array<double, 3> rises{};
     std::array<Vector, 3> steps;
@@ -62,6 +81,7 @@ AnyArray grid_normals(const Lattice& lattice, const GridPoints& grid_points, con
   const Gradients gradients(lattice, points, heights);
   const Divider by_row(lattice.size()[0]);
   const Divider by_slab(lattice.size()[1]);
+  const Id slab = lattice.size()[0] * lattice.size()[1];
   const Stencils::Term* terms = read(stencils.terms);
   const PointWriter out(normals, this_device());
   for_each({"normals", 512}, stencils.count(), [=] SLUICE_WORKLET(Id point) {
@@ -73,12 +93,16 @@ AnyArray grid_normals(const Lattice& lattice, const GridPoints& grid_points, con
     const Stencils::Term from = terms[2 * point];
     const Stencils::Term to = terms[2 * point + 1];
     const std::array start = index_of(from.point);
-    const std::array end = index_of(to.point);
-    Vector normal = normalized(gradients.at(start, from.point) * -from.weight -
-                               gradients.at(end, to.point) * to.weight);
+    heights.prefetch(to.point + slab + 2 * by_row.divisor());
+    const Vector gradient = gradients.is_well_inside_image(start)
+                                ? gradients.between(from, to)
+                                : gradients.at(start, from.point) * from.weight +
+                                      gradients.at(index_of(to.point), to.point) * to.weight;
+    Vector normal = normalized(gradient * -1);
     // Beside a NaN, or at a saddle, the gradient has no direction, but the edge has.
     if (dot(normal, normal) == 0) {
-      const Vector edge = points.position(lattice, end) - points.position(lattice, start);
+      const Vector edge =
+          points.position(lattice, index_of(to.point)) - points.position(lattice, start);
       normal = normalized(edge * (heights[from.point] - heights[to.point]), {0, 0, 1});
     }
     out.set(point, normal);

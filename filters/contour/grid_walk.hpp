@@ -166,6 +166,7 @@ class GridWalk {
     return near | ((along | shifted_by_one(near, columns(step.next))) & step.edges);
   }
 
+  bool may_hide_cells() const { return hidden_.cells != nullptr || hidden_.points != nullptr; }
   SLUICE_FUNCTION bool has_hidden_cell(const Step& step) const {
     return hidden_.at(lattice_, step.place) != 0;
   }
@@ -185,9 +186,15 @@ class GridWalk {
   }
 
   SLUICE_FUNCTION Corners all_corners(const Step& step) const {
-    const Word finite = corners(step, [&](Id word) { return high_[word] | low_[word]; }).all();
-    const CornerBits special = corners(step, [&](Id word) { return ~(high_[word] ^ low_[word]); });
-    return {high_corners(step), special, ~finite | hidden_.at(lattice_, step.place)};
+    Corners found{high_corners(step),
+                  corners(step, [&](Id word) { return ~(high_[word] ^ low_[word]); }),
+                  hidden_.at(lattice_, step.place)};
+    // A tie is high, and a sample that is not finite is not.
+    for (int row = 0; row < 4; ++row) {
+      found.holes |= (found.special.near[row] & ~found.high.near[row]) |
+                     (found.special.far[row] & ~found.high.far[row]);
+    }
+    return found;
   }
 
   SLUICE_FUNCTION unsigned state(const Corners& word, int bit) const {
