@@ -119,6 +119,18 @@ def test_stock_vtk_reads_each_step_of_a_series():
         assert_same(read_with_vtk(f"out/step_000{step}.vtu"), original)
 
 
+def test_every_step_of_blocks_in_vtkhdf_is_its_own():
+    import h5py
+
+    for step in (0, 1):
+        succeed("generate", f"--size={3 + step}", "--cells=hexahedra", "-o", f"step{step}.vtm")
+    succeed("convert", "step*.vtm", "-o", "out.vtkhdf")
+    assert read_with_vtk("out.vtkhdf", time=1).GetNumberOfPoints() == 64
+    with h5py.File("out.vtkhdf", "a") as file:
+        del file["VTKHDF/Steps"]  # As other programs write it.
+    assert converted("out.vtkhdf", ".vtu", "--step=1").GetNumberOfPoints() == 64
+
+
 def test_a_format_that_cannot_hold_the_data_names_one_that_can():
     for extension in [".vti", ".vtr", ".vts", ".vtp", ".stl"]:
         result = run("convert", CLEAN / "hand.vtu", "-o", "new/out" + extension)

@@ -53,6 +53,8 @@ void select_fields(vtkAlgorithm* reader, const FieldNames& fields) {
   if (auto* hdf = vtkHDFReader::SafeDownCast(reader)) {
     select(hdf->GetPointDataArraySelection(), Association::point, fields);
     select(hdf->GetCellDataArraySelection(), Association::cell, fields);
+    // It does not list the global fields of blocks.
+    hdf->GetFieldDataArraySelection()->SetUnknownArraySetting(1);
   } else if (auto* ensight = vtkGenericEnSightReader::SafeDownCast(reader)) {
     ensight->ReadAllVariablesOff();
     select(ensight->GetPointDataArraySelection(), Association::point, fields);
@@ -94,6 +96,8 @@ Block read_mesh(VtkFormat format, const fs::path& path, const ReadOptions& optio
   const auto reader = make_reader(format, path);
   const std::vector<double> times = session.inform(reader);
   select_fields(reader, options.fields);
+  // Or vtkHDFReader repeats only part of its first pass, and forgets that blocks have steps.
+  if (format == VtkFormat::vtkhdf) reader->Modified();
   const auto time = times.empty() ? std::nullopt : std::optional(times.at(options.step));
   Block tree = block_from_vtk(session.update(reader, time), Lending::frozen);
   const auto leaves = tree.leaves();
@@ -101,6 +105,11 @@ Block read_mesh(VtkFormat format, const fs::path& path, const ReadOptions& optio
       !std::ranges::all_of(split_words(InputFile(path).text(), "\r\n"),
                            [](std::string_view line) { return line.starts_with('#'); })) {
     fail("the file has no vertices, so it is no OBJ file");
+  }
+  for (Dataset* leaf : leaves) {
+    // The reader adds this, which the file does not hold.
+    if (format != VtkFormat::vtkhdf || !time) break;
+    std::erase_if(leaf->global_fields, [](const Field& field) { return field.name == "Time"; });
   }
   if (leaves.empty() && format != VtkFormat::vtkhdf) fail("the file holds no mesh");
   return tree;

@@ -35,7 +35,7 @@ class VtkSource final : public Source {
     if (is_scan() || format_ == VtkFormat::obj) return {};
     std::vector<double> times = mesh_times(format_, files_[0]);
     // Solvers give even a lone mesh a time.
-    if (times.size() == 1 && format_ != VtkFormat::vtkhdf) times.clear();
+    if (times.size() == 1) times.clear();
     return times;
   }
 

@@ -10,6 +10,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 namespace sluice::io {
 namespace {
 
@@ -272,32 +274,52 @@ class VtkHdfWriter final : public HdfWriter {
 
   void add(const Block& data, std::optional<double> time) override {
     const auto lock = lock_libraries();
-    if (outline_.empty()) {
-      outline_ = outline_of(data);
-      is_series_ = time.has_value();
-      begin(data);
-    } else if (!is_series_ || !time) {
-      fail("each step of a series needs its time");
-    } else if (outline_of(data) != outline_) {
+    times_.push_back(time.value_or(static_cast<double>(times_.size())));
+    // VTK lays out a lone step in another way, so the first waits to see whether more follow.
+    if (times_.size() == 1) {
+      first_ = data;
+      return;
+    }
+    if (times_.size() == 2) add_first();
+    if (outline_of(data) != outline_) {
       fail("the blocks, their fields or an image's grid change between steps; write .pvd");
     }
-    const auto leaves = data.leaves();
-    for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
-      groups_[leaf].add(*leaves[leaf], time.value_or(0));
-    }
+    add_step(data, times_.back());
   }
 
   void finish() override {
     const auto lock = lock_libraries();
+    if (times_.size() == 1) add_first();
     for (const DatasetGroup& group : groups_) group.finish();
+    if (is_series() && is_tree_) {
+      // Without these too, VTK can forget that the blocks have steps, and give the first for all.
+      file_->add_group(root + "/Steps");
+      file_->set_attribute(root + "/Steps", "NSteps", ids({std::ssize(times_)}));
+      file_->append(root + "/Steps/Values", Array<double>::copy_of(times_));
+    }
     file_->close();
   }
 
  private:
+  bool is_series() const { return times_.size() > 1; }
+
+  void add_first() {
+    const Block data = std::exchange(first_, {});
+    outline_ = outline_of(data);
+    is_tree_ = !data.dataset;
+    begin(data);
+    add_step(data, times_[0]);
+  }
+
+  void add_step(const Block& data, double time) {
+    const auto leaves = data.leaves();
+    for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) groups_[leaf].add(*leaves[leaf], time);
+  }
+
   void begin(const Block& data) {
     file_->add_group(root);
     if (data.dataset) {
-      groups_.emplace_back(*file_, root, is_series_, note_);
+      groups_.emplace_back(*file_, root, is_series(), note_);
       return;
     }
     describe(*file_, root, "MultiBlockDataSet");
@@ -318,7 +340,7 @@ class VtkHdfWriter final : public HdfWriter {
       const std::string group = fmt::format("{}/Block{}", root, groups_.size());
       file_->add_group(group);
       file_->add_link(place, group);
-      groups_.emplace_back(*file_, group, is_series_, note_);
+      groups_.emplace_back(*file_, group, is_series(), note_);
     }
   }
 
@@ -326,7 +348,9 @@ class VtkHdfWriter final : public HdfWriter {
   std::optional<HdfFile> file_;
   std::vector<DatasetGroup> groups_;
   std::string outline_;
-  bool is_series_ = false;
+  bool is_tree_ = false;
+  std::vector<double> times_;
+  Block first_;
 };
 
 }  // namespace
