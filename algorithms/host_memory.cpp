@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <map>
+#include <deque>
 #include <mutex>
 
 namespace sluice {
@@ -76,8 +76,8 @@ class HostMemory final : public Memory {
     used_bytes_ -= size;
     if (size <= most_spare_bytes) {
       // What was used last is the likeliest to be asked for again.
-      while (spare_bytes_ + size > most_spare_bytes) drop_largest_spare();
-      spares_.emplace(size, data);
+      while (spare_bytes_ + size > most_spare_bytes) drop_oldest_spare();
+      spares_.push_back({data, size});
       spare_bytes_ += size;
       return;
     }
@@ -105,7 +105,7 @@ class HostMemory final : public Memory {
     if (data == nullptr) {
       // Spares may add an eighth to the peak, no more.
       const std::size_t allowed = std::max(peak_bytes_, used_bytes_ + size) / 8 * 9;
-      while (!spares_.empty() && used_bytes_ + size + spare_bytes_ > allowed) drop_largest_spare();
+      while (!spares_.empty() && used_bytes_ + size + spare_bytes_ > allowed) drop_oldest_spare();
       data = map_pages(size);
     }
     if (data != nullptr) used_bytes_ += size;
@@ -114,24 +114,30 @@ class HostMemory final : public Memory {
   }
 
   void* take_spare(std::size_t size) {
-    const auto spare = spares_.lower_bound(size);
-    if (spare == spares_.end() || spare->first > size + size / 2) return nullptr;
-    const auto [spare_size, data] = *spare;
-    spares_.erase(spare);
-    spare_bytes_ -= spare_size;
-    if (spare_size > size) munmap(static_cast<char*>(data) + size, spare_size - size);
-    return data;
+    // A spare that is too small has the largest surplus, by wrapping around.
+    const auto best = std::ranges::min_element(
+        spares_, {}, [&](const Spare& spare) { return spare.size - size; });
+    if (best == spares_.end() || best->size - size > size / 2) return nullptr;
+    const Spare spare = *best;
+    spares_.erase(best);
+    spare_bytes_ -= spare.size;
+    if (spare.size > size) munmap(static_cast<char*>(spare.data) + size, spare.size - size);
+    return spare.data;
   }
 
-  void drop_largest_spare() {
-    const auto largest = std::prev(spares_.end());
-    munmap(largest->second, largest->first);
-    spare_bytes_ -= largest->first;
-    spares_.erase(largest);
+  void drop_oldest_spare() {
+    munmap(spares_.front().data, spares_.front().size);
+    spare_bytes_ -= spares_.front().size;
+    spares_.pop_front();
   }
+
+  struct Spare {
+    void* data;
+    std::size_t size;
+  };
 
   std::mutex mutex_;
-  std::multimap<std::size_t, void*> spares_;
+  std::deque<Spare> spares_;
   std::size_t spare_bytes_ = 0;
   std::size_t used_bytes_ = 0;
   std::size_t peak_bytes_ = 0;

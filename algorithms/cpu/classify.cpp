@@ -18,11 +18,24 @@ HWY_INLINE Word classify_word(const T* values, Interval<T> interval) {
   const hn::CappedTag<T, word_bits> tag;
   const auto low = hn::Set(tag, interval.low);
   const auto high = hn::Set(tag, interval.high);
+  const auto inside = [&](std::size_t first) HWY_ATTR {
+    const auto vector = hn::LoadU(tag, values + first);
+    return hn::And(hn::Ge(vector, low), hn::Le(vector, high));
+  };
+  const std::size_t lanes = hn::Lanes(tag);
   Word word = 0;
-  HWY_UNROLL(16)
-  for (std::size_t bit = 0; bit < word_bits; bit += hn::Lanes(tag)) {
-    const auto vector = hn::LoadU(tag, values + bit);
-    word |= hn::BitsFromMask(tag, hn::And(hn::Ge(vector, low), hn::Le(vector, high))) << bit;
+  if constexpr (sizeof(T) == 2 && HWY_TARGET == HWY_AVX2) {
+    // AVX2 takes the bits of 16-bit lanes with an instruction that some processors only emulate.
+    const hn::Repartition<std::int8_t, decltype(tag)> bytes;
+    for (std::size_t bit = 0; bit < word_bits; bit += 2 * lanes) {
+      word |= hn::BitsFromMask(
+                  bytes, hn::OrderedDemote2MasksTo(bytes, tag, inside(bit), inside(bit + lanes)))
+              << bit;
+    }
+  } else {
+    HWY_UNROLL(16)
+    for (std::size_t bit = 0; bit < word_bits; bit += lanes)
+      word |= hn::BitsFromMask(tag, inside(bit)) << bit;
   }
   return word;
 }

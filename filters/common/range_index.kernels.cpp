@@ -1,3 +1,4 @@
+#include <sluice/algorithms/hints.hpp>
 #include <sluice/algorithms/pack_bits.hpp>
 #include <sluice/algorithms/reduce_groups.hpp>
 #include <sluice/filters/common/range_index.hpp>
@@ -70,6 +71,10 @@ AnyArray brick_ranges(const Array<T>& scalars, const Lattice& lattice) {
         for (Id k = z * Bricks::side; k < std::min(size[2], (z + 1) * Bricks::side); ++k) {
           for (Id j = y * Bricks::side; j < std::min(size[1], (y + 1) * Bricks::side); ++j) {
             const T* row = values + x * word_bits + size[0] * (j + size[1] * k);
+            // Bricks cut across memory, so each fetches its share of the next eight rows, in order.
+            const T* ahead = values + size[0] * ((y + 1) * Bricks::side + size[1] * k) +
+                             (x * Bricks::side + j % Bricks::side) * word_bits;
+            for (int i = 0; i < word_bits; i += 64 / sizeof(T)) prefetch(ahead + i);
             if (length == word_bits) {
               for (int i = share.first; i < word_bits; i += share.stride) range.include(row[i]);
             } else {

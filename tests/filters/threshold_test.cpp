@@ -205,6 +205,31 @@ TEST_P(Threshold, NeitherTheIndexNorTheDeviceChangesTheOutput) {
   }
 }
 
+TEST_P(Threshold, TheIndexHoldsForEverySignAndForValuesThatAreNotFinite) {
+  const Extent extent{{130, 65, 65}};
+  const Values distances =
+      values_of(generate({GeneratedKind::sphere, {130, 65, 65}}).point_fields, "f");
+  for (const ValueType type : {ValueType::int16, ValueType::float32, ValueType::float64}) {
+    for (const double shift : {-500, -30, 0}) {
+      Values f = distances;
+      for (double& value : f) value = std::round(200 * value) + shift;
+      if (is_floating(type)) {
+        const std::array<double, 4> odd{NAN, -NAN, HUGE_VAL, -HUGE_VAL};
+        for (std::size_t i = 0; i < odd.size(); ++i) f[1000 + 130'000 * i] = odd[i];
+      }
+      const Dataset input{Image{extent}, {{"f", array_as(type, f)}}};
+      for (ThresholdOptions options :
+           {ThresholdOptions{.max = shift + 25}, {.min = shift + 25, .invert = true}}) {
+        options.index = IndexUse::off;
+        const std::string plain = bytes_of(threshold(input, options, device()));
+        options.index = IndexUse::on;
+        EXPECT_TRUE(bytes_of(threshold(input, options, device())) == plain)
+            << name_of(type) << shift;
+      }
+    }
+  }
+}
+
 TEST_P(Threshold, RefusesWhatMakesNoSense) {
   const Dataset input = with_field(Image{{{2, 1, 1}}}, ValueType::int8, Values(2));
   EXPECT_THROW(threshold(input, {.min = 2, .max = 1}, device()), UsageError);
