@@ -116,7 +116,7 @@ std::unique_ptr<Source> open_by_content(const InputFile& file) {
     const bool is_dataset = is_xml_dataset(XmlDocument(file, XmlDocument::Reach::root_only).type());
     return is_dataset ? parsed_by(read_xml, file) : open_xml_collection(file);
   }
-  if (start.starts_with("ply\n") || start.starts_with("ply\r")) return parsed_by(read_ply, file);
+  if (Cursor(file, start).take("ply")) return parsed_by(read_ply, file);
   if (start.starts_with("solid")) return parsed_by(read_stl, file);
   if (start.starts_with("nrrd000")) return parsed_by(read_nrrd, file, nrrd_layout(file).files);
   if (bytes.starts_with("\x89HDF")) {

@@ -14,11 +14,13 @@ from vtkmodules.vtkIOXML import (
 def contour(source: str, value: float, target: str) -> None:
     vtkSMPTools.SetBackend("TBB")
     if source.endswith(".vti"):
-        image = vtkXMLImageDataReader(file_name=source)()
-        surface = vtkFlyingEdges3D(value=(0, value), compute_normals=False)(image)
+        data = vtkXMLImageDataReader(file_name=source)()
+        algorithm = vtkFlyingEdges3D(compute_normals=False)
     else:
-        mesh = vtkXMLUnstructuredGridReader(file_name=source)()
-        surface = vtkContour3DLinearGrid(value=(0, value), merge_points=True)(mesh)
+        data = vtkXMLUnstructuredGridReader(file_name=source)()
+        algorithm = vtkContour3DLinearGrid(merge_points=True)
+    algorithm.SetValue(0, value)
+    surface = algorithm(data)
     if surface.GetNumberOfCells() == 0:
         sys.exit("the contour is empty")
     vtkXMLPolyDataWriter(file_name=target, input_data=surface).Write()

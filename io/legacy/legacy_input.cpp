@@ -120,7 +120,7 @@ std::vector<std::string> LegacyInput::read_strings(const LegacyArray& array) {
       strings.push_back(percent_unescaped(word_on_line()));
     } else {
       strings.emplace_back(is_binary_ ? std::string(binary_string(array.what))
-                                      : percent_unescaped(line()));
+                                      : percent_unescaped(trimmed(line())));
     }
   }
   return strings;

@@ -32,8 +32,8 @@ Array<float> binary_corners(const InputFile& file) {
   const Id count = declared_triangles(bytes);
   const Id present = (std::ssize(bytes) - header_bytes) / facet_bytes;
   if (count != present) {
-    fail("byte {}: the header declares {} triangles, but the file holds {}", title_bytes, count,
-         present);
+    fail("byte {}: as binary STL, the header declares {} triangles, but the file holds {}",
+         title_bytes, count, present);
   }
   Array<float> corners(9 * count);
   float* target = corners.write(cpu());

@@ -226,7 +226,14 @@ Block block_from_vtk(vtkDataObject* data, Lending lending) {
     const char* name = place->GetCurrentMetaData()->Get(vtkCompositeDataSet::NAME());
     if (name != nullptr) child.name = name;
   }
-  return block;
+  // Only datasets have fields, so those of a composite go to each dataset that lacks them.
+  for (const Field& field : fields_of(composite->GetFieldData(), lending)) {
+    for (Dataset* leaf : block.leaves()) {
+      if (!find_field(leaf->global_fields, field.name)) leaf->global_fields.push_back(field);
+    }
+  }
+  const bool is_one_piece = composite->IsA("vtkPartitionedDataSet") && block.children.size() == 1;
+  return is_one_piece ? block.children[0] : block;
 }
 
 }  // namespace sluice

@@ -174,6 +174,11 @@ TEST_F(Files, VtkhdfKeepsAllButStrings) {
   for (const Kind kind : {&RandomData::image, &RandomData::surface, &RandomData::unstructured}) {
     check_round_trips("a.vtkhdf", kind, hdf_limits);
   }
+  const auto image = [](float value) {
+    return Dataset{Image{{{2, 1, 1}}}, {make_field<float>("f", {value, value})}};
+  };
+  const Block twins{.children = {{"a", image(1)}, {"b", image(2)}}};
+  expect_same(*open_reader(write("twins.vtkhdf", twins))->read({}).leaves().at(1), image(2));
   check_series("series.vtkhdf", [](unsigned step) {
     RandomData data(step, hdf_limits);
     const auto with_values = [&](const Geometry& geometry) {

@@ -117,6 +117,14 @@ def test_every_section_of_legacy():
     assert (data.GetNormals().GetName(), data.GetTCoords().GetName()) == ("n", "uv")
 
 
+@pytest.mark.parametrize("name", ["everything.vtk", "coloured.ply", "turned.nrrd", "turned.mha"])
+def test_spaces_at_the_ends_of_lines_change_nothing(name):
+    Path(name).write_text((FEATURES / name).read_text().replace("\n", " \r\n"))
+    succeed("convert", name, "-o", "spaced.vtu")
+    succeed("convert", FEATURES / name, "-o", "plain.vtu")
+    assert Path("spaced.vtu").read_bytes() == Path("plain.vtu").read_bytes()
+
+
 def test_pieces_of_an_image_take_what_is_not_a_ghost():
     image = converted(FEATURES / "two_pieces.vti", ".vti")
     assert image.GetExtent() == (2, 5, 0, 1, 0, 0)

@@ -15,6 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The cache takes the arrays of one block for those of an earlier one, and then leaves them out.
+struct UncachedHdfReader final : vtkHDFReader {
+  static UncachedHdfReader* New() {
+    auto* reader = new UncachedHdfReader;
+    reader->InitializeObjectBase();
+    reader->UseCache = false;
+    return reader;
+  }
+};
+
 template <class VtkReader>
 vtkSmartPointer<vtkAlgorithm> reader_of(const fs::path& path) {
   auto reader = vtkSmartPointer<VtkReader>::New();
@@ -23,7 +33,7 @@ vtkSmartPointer<vtkAlgorithm> reader_of(const fs::path& path) {
 }
 
 vtkSmartPointer<vtkAlgorithm> make_reader(VtkFormat format, const fs::path& path) {
-  if (format == VtkFormat::vtkhdf) return reader_of<vtkHDFReader>(path);
+  if (format == VtkFormat::vtkhdf) return reader_of<UncachedHdfReader>(path);
   if (format == VtkFormat::obj) return reader_of<vtkOBJReader>(path);
   if (format == VtkFormat::openfoam) return reader_of<vtkOpenFOAMReader>(fs::absolute(path));
   if (format == VtkFormat::exodus) {
