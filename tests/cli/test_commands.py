@@ -113,7 +113,7 @@ def test_verbose_shows_the_kernels(sluice):
 
 
 def test_on_every_device_the_input_goes_up_once_and_the_same_result_comes_down(sluice):
-    sluice("generate --size 20 -o in.vti")
+    sluice("generate --size 64 -o in.vti")
     chain = "threshold in.vti --min -1 ! contour --values 0.1 ! merge-points"
     working = [
         line.split()[0] for line in sluice("devices").splitlines() if "not avail" not in line
@@ -126,8 +126,8 @@ def test_on_every_device_the_input_goes_up_once_and_the_same_result_comes_down(s
             sluice.folder / "cpu.vtp"
         ).read_bytes()
         if device == "cuda":
-            assert [node["bytes_uploaded"] >= 4 * 20**3 for node in nodes] == [0, 1, 0, 0, 0]
-            assert [node["bytes_downloaded"] > 1000 for node in nodes] == [0, 0, 0, 0, 1]
+            assert [node["bytes_uploaded"] >= 4 * 64**3 for node in nodes] == [0, 1, 0, 0, 0]
+            assert [node["bytes_downloaded"] > 10**5 for node in nodes] == [0, 0, 0, 0, 1]
 
 
 def test_generated_data_needs_no_vtk(sluice, monkeypatch):
