@@ -74,11 +74,11 @@ void scatter(const In& input, const Indices& indices, Array<T>& target) {
 }
 
 /// The first `count` values of an array that was made for the worst case, and is no longer used.
-/// They stay where they are unless that would leave most of its memory idle.
+/// They stay where they are, unless they are so few that copying them costs next to nothing.
 template <class T>
 Array<T> shrunk(Array<T> array, Id count) {
   if (count == array.size()) return array;
-  if (count < array.size() / 4 || count == 0) return copy(sub_range(array, 0, count));
+  if (count < array.size() / 32 || count == 0) return copy(sub_range(array, 0, count));
   require_within(0, count, array.size());
   return Array<T>(std::make_shared<Buffer>(write(array), count * sizeof(T), this_device().memory(),
                                            array.buffer(), Lending::frozen));

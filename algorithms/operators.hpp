@@ -23,6 +23,10 @@ struct Maximum {
   }
 };
 
+template <class T, class Operator>
+inline constexpr bool is_sum_of_numbers =
+    std::is_same_v<Operator, std::plus<>> && std::is_arithmetic_v<T>;
+
 /// An operator with its result cast to T, since C++ widens what it does with narrow integers.
 template <class T, class Operator>
 struct Returning {

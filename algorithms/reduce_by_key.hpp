@@ -14,7 +14,7 @@ Keyed<ValueOf<Keys>, ValueOf<In>> reduce_runs(const Keys& keys, const In& input,
 
 }  // namespace detail
 
-/// For each run of keys, in order, its first key and the total of its values. A run goes on while
+/// For each run of keys, in order, its last key and the total of its values. A run goes on while
 /// `equal(previous, next)`. The operator is associative, and need not commute. For totals of a
 /// wider type, pass `converted<T>(input)`. Throws Error if the sizes differ.
 template <Input Keys, Input In, class Operator = std::plus<>, class Equal = std::equal_to<>>
@@ -26,7 +26,7 @@ Keyed<ValueOf<Keys>, ValueOf<In>> reduce_by_key(const Keys& keys, const In& inpu
   return detail::reduce_runs(keys, input, operation, equal);
 }
 
-/// For each run of keys, in order, its first key and its length.
+/// For each run of keys, in order, its last key and its length.
 template <Input Keys, class Equal = std::equal_to<>>
 Keyed<ValueOf<Keys>, Id> run_length_encode(const Keys& keys, const Equal& equal = {}) {
   return reduce_by_key(keys, constant(keys.size(), Id{1}), std::plus<>{}, equal);

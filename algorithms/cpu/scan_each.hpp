@@ -18,7 +18,7 @@ ValueOf<In> scan_each(const Kernel& kernel, const In& input,
     const bool is_last = end == input.size();
     std::optional<T> own;
     if (!is_last) {
-      if constexpr (std::is_same_v<Operator, std::plus<>> && std::is_arithmetic_v<T>) {
+      if constexpr (is_sum_of_numbers<T, Operator>) {
         own = fold_in_lanes(values, begin, end, operation);
       } else {
         own = fold_in_order(values, begin, end, operation);

@@ -35,7 +35,7 @@ auto iterator_over(const In& input) {
 /// CUB has tuned kernels for a sum that it recognises.
 template <class T, class Operator>
 auto cub_operator(const Operator& operation) {
-  if constexpr (std::is_same_v<Operator, std::plus<>> && std::is_arithmetic_v<T>) {
+  if constexpr (is_sum_of_numbers<T, Operator>) {
     return ::cuda::std::plus<T>{};
   } else {
     return Returning<T, Operator>{operation};

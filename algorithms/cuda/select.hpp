@@ -34,12 +34,16 @@ Array<ValueOf<In>> copy_if(const In& input, const Predicate& predicate) {
 template <class In, class Flags, class Predicate>
 Array<ValueOf<In>> copy_flagged(const In& input, const Flags& flags, const Predicate& predicate) {
   require_same_size("copy_flagged", input.size(), flags.size());
-  const auto stencil = detail::iterator_over(flags);
-  return detail::select(
-      "copy flagged", input, [&](void* scratch, std::size_t& bytes, auto in, auto out, Id* count) {
-        return cub::DeviceSelect::FlaggedIf(scratch, bytes, in, stencil, out, count, input.size(),
-                                            predicate, stream());
-      });
+  if constexpr (std::is_same_v<Predicate, ConvertTo<bool>>) {
+    const auto stencil = detail::iterator_over(flags);
+    return detail::select("copy flagged", input,
+                          [&](void* scratch, std::size_t& bytes, auto in, auto out, Id* count) {
+                            return cub::DeviceSelect::Flagged(scratch, bytes, in, stencil, out,
+                                                              count, input.size(), stream());
+                          });
+  } else {
+    return copy_flagged(input, transformed(flags, predicate));
+  }
 }
 
 template <class In, class Equal>

@@ -17,7 +17,7 @@ Keyed<ValueOf<Keys>, ValueOf<In>> reduce_runs(const Keys& keys, const In& input,
   const RunTotal<T> all = tiles.value_at(tiles.size() - 1);
 
   Keyed<ValueOf<Keys>, T> runs{Array<ValueOf<Keys>>(all.runs), Array<T>(all.runs)};
-  auto* first_keys = write(runs.keys);
+  auto* last_keys = write(runs.keys);
   T* totals = write(runs.values);
   // At each value up to its last start, a tile writes as if a run began there. Where none does, it
   // writes the same places again later. No other tile writes them.
@@ -29,11 +29,11 @@ Keyed<ValueOf<Keys>, ValueOf<In>> reduce_runs(const Keys& keys, const In& input,
       const bool starts = starts_run.after_first(i);
       const T value = values[i];
       totals[before.runs - 1] = before.total;
-      first_keys[before.runs] = starts_run.keys[i];
+      last_keys[before.runs - 1] = starts_run.keys[i - 1];
       before = {choose(starts, value, combine(before.total, value)), before.runs + Id{starts}};
     }
     if (tile == 0) {
-      first_keys[0] = starts_run.keys[0];
+      last_keys[all.runs - 1] = starts_run.keys[size - 1];
       totals[all.runs - 1] = all.total;
     }
   });

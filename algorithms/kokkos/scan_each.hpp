@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/algorithms/generic/scan_by_tiles.hpp>
 #include <sluice/algorithms/kokkos/partial.hpp>
 
 namespace sluice::on_kokkos::detail {
@@ -31,9 +32,9 @@ struct Scan : JoinsPartials<T, Operator> {
 };
 
 template <class In, class Operator, class Worklet>
-ValueOf<In> scan_each(const Kernel& kernel, const In& input,
-                      const std::optional<ValueOf<In>>& initial, const Operator& operation,
-                      const Worklet& worklet) {
+ValueOf<In> scan_with_kokkos(const Kernel& kernel, const In& input,
+                             const std::optional<ValueOf<In>>& initial, const Operator& operation,
+                             const Worklet& worklet) {
   using T = ValueOf<In>;
   const Id size = input.size();
   Array<T> total(1);
@@ -43,6 +44,18 @@ ValueOf<In> scan_each(const Kernel& kernel, const In& input,
   Kokkos::parallel_scan(kernel.name, Range(0, divide_rounding_up(size, scanned_per_call)), scan);
   Space().fence();
   return total.value_at(0);
+}
+
+/// On a GPU, Kokkos first totals values that are not neighbours, so the operator has to commute.
+template <class In, class Operator, class Worklet>
+ValueOf<In> scan_each(const Kernel& kernel, const In& input,
+                      const std::optional<ValueOf<In>>& initial, const Operator& operation,
+                      const Worklet& worklet) {
+  if constexpr (runs_on_host || is_sum_of_numbers<ValueOf<In>, Operator>) {
+    return scan_with_kokkos(kernel, input, initial, operation, worklet);
+  } else {
+    return scan_by_tiles(kernel, input, initial, operation, worklet);
+  }
 }
 
 }  // namespace sluice::on_kokkos::detail

@@ -109,7 +109,9 @@ KERNEL_TEST(MdRange, GivesA3dWorkletItsFlatIndex) {
 
 KERNEL_TEST(ForEach, VisitsEachItemOnceInAnyShape) {
   GridTuner tuner;
-  for (const Id size : awkward_sizes()) {
+  std::vector<Id> sizes = awkward_sizes();
+  if (is_gpu) sizes.push_back(20'000'003);
+  for (const Id size : sizes) {
     auto visits = filled(size, 0);
     int* visit = write(visits);
     const auto worklet = [=] SLUICE_WORKLET(Id i) { ++visit[i]; };

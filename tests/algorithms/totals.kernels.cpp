@@ -120,7 +120,10 @@ KERNEL_TEST(Queries, LetOrderBreakOnlyWhereASegmentStarts) {
 }
 
 KERNEL_TEST(Scan, KeepsTheOrderOfOperands) {
-  for (const Id size : awkward_sizes()) {
+  std::vector<Id> sizes = awkward_sizes();
+  // Enough that a GPU's threads each take several values.
+  if (is_gpu) sizes.push_back(40'000'003);
+  for (const Id size : sizes) {
     const auto values = random_values<std::uint32_t>(size);
     Maps expected(size);
     Array<std::uint32_t> array = array_of(values);
@@ -167,18 +170,19 @@ KERNEL_TEST(ByKey, ScansAndReducesEachRunInOrder) {
       const auto values = random_values<std::uint32_t>(size);
       const std::uint32_t initial = 0x00050003;
       Maps through(size), before(size), totals;
-      Bytes first_keys;
+      Bytes run_keys;
       for (Id i = 0; i < size; ++i) {
         const bool starts = i == 0 || !SameTens{}(keys[i - 1], keys[i]);
         through[i] = starts ? values[i] : Compose{}(through[i - 1], values[i]);
         before[i] = starts ? initial : Compose{}(initial, through[i - 1]);
-        if (starts) first_keys.push_back(keys[i]);
-        totals.resize(first_keys.size());
+        if (starts) run_keys.emplace_back();
+        totals.resize(run_keys.size());
+        run_keys.back() = keys[i];
         totals.back() = through[i];
       }
       Array<std::uint32_t> array = array_of(values);
       const auto runs = reduce_by_key(array_of(keys), array, Compose{}, SameTens{});
-      ASSERT_TRUE(holds(runs.keys, first_keys));
+      ASSERT_TRUE(holds(runs.keys, run_keys));
       ASSERT_TRUE(holds(runs.values, totals));
       Array<std::uint32_t> output(size);
       scan_inclusive_by_key(array_of(keys), array, output, Compose{}, SameTens{});
@@ -192,15 +196,15 @@ KERNEL_TEST(ByKey, ScansAndReducesEachRunInOrder) {
 KERNEL_TEST(ByKey, EncodesRunLengths) {
   for (const Id size : awkward_sizes()) {
     const auto keys = random_values<std::int16_t>(size, 2);
-    std::vector<std::int16_t> first_keys;
+    std::vector<std::int16_t> run_keys;
     std::vector<Id> lengths;
     for (const std::int16_t key : keys) {
-      if (first_keys.empty() || first_keys.back() != key) first_keys.push_back(key);
-      lengths.resize(first_keys.size());
+      if (run_keys.empty() || run_keys.back() != key) run_keys.push_back(key);
+      lengths.resize(run_keys.size());
       ++lengths.back();
     }
     const auto runs = run_length_encode(array_of(keys));
-    ASSERT_TRUE(holds(runs.keys, first_keys));
+    ASSERT_TRUE(holds(runs.keys, run_keys));
     ASSERT_TRUE(holds(runs.values, lengths));
   }
 }
