@@ -12,7 +12,7 @@ template <class Index, class Key>
 __global__ void __launch_bounds__(block_threads)
     link_repeats_kernel(Id size, const Key key, Index* links, std::uint32_t* half_words) {
   constexpr int tile = block_threads * repeats_per_thread;
-  constexpr int slot_bits = 12;
+  constexpr int slot_bits = 13;
   __shared__ int earliest[1 << slot_bits];
   for (int slot = threadIdx.x; slot < 1 << slot_bits; slot += block_threads) earliest[slot] = tile;
   __syncthreads();

@@ -62,7 +62,8 @@ struct WeldTable {
   /// Returns the item that stood for the same key before, or -1. The lower of the two stays.
   SLUICE_FUNCTION Id insert(Id item, Place place) const {
     for (Slot* slot = place.address;; slot = slot + 1 == slots + size ? slots : slot + 1) {
-      Slot seen = atomic_load(*slot);
+      // Looking first spares a CPU the lock, but costs a GPU a second trip to memory.
+      Slot seen = is_gpu ? vacant : atomic_load(*slot);
       if (seen == vacant) seen = atomic_compare_and_swap(*slot, vacant, place.entry);
       if (seen == vacant) return -1;
       if ((seen ^ place.entry) <= id_mask && same_key(key(seen & id_mask), key(item))) {
