@@ -3,7 +3,6 @@
 #include <sluice/dataflow/engine.hpp>
 #include <sluice/dataflow/node_type.hpp>
 
-#include <future>
 #include <map>
 #include <mutex>
 
@@ -17,6 +16,9 @@ struct Workload {
   Id blocks = 0;
   /// How many nodes, this one among them, have yet to use the same input: a sweep has many.
   Id uses_of_input = 1;
+  /// For a node without inputs, the declared cost per point of the nodes that use its output and
+  /// leave their own where it is.
+  double nanoseconds_downstream = 0;
   /// This step and those after it.
   Id steps_left = 1;
   /// Whether the output is wanted on the host.
@@ -31,6 +33,10 @@ class DeviceChooser {
 
   const Device& choose(const Workload& work);
 
+  /// Whether this is the first of many such executions, whose time should be known before the
+  /// others choose.
+  bool wants_trial(const Workload& work);
+
   /// Takes a time on the host, with the cores to itself, as the measure for such work from now on.
   void learn(const Workload& work, double seconds, const Data& output);
 
@@ -41,14 +47,16 @@ class DeviceChooser {
     double output_bytes_per_point;
   };
 
-  Experience expected(const Workload& work) const;
-  /// Null until it has started, and if it cannot.
-  const Device* gpu_if_started() const;
+  /// Null unless work of this type and about this size has been timed.
+  const Experience* experience_of(const Workload& work) const;
+  const Device& start_gpu();
 
   const EngineOptions& options_;
   std::mutex mutex_;
   std::map<const NodeType*, Experience> experience_;
-  std::shared_future<const Device*> gpu_;
+  /// Null until it has been started.
+  const Device* gpu_ = nullptr;
+  bool gpu_is_missing_ = false;
   /// What the GPU would have saved so far on the input that was seen last. An editor's next run is
   /// not in sight, so the GPU is taken once that would have paid for it.
   std::weak_ptr<const Data> last_input_;

@@ -13,7 +13,7 @@ namespace sluice {
 struct GpuModel {
   std::string name = "cuda";
   /// What starting and stopping it adds to a process.
-  double start_seconds = 0.6;
+  double start_seconds = 0.3;
   double bytes_per_second = 8e9;
   /// How many of the host's cores it does the work of.
   double cores = 200;

@@ -28,6 +28,13 @@ double seconds_since(Clock::time_point start) {
   }
 }
 
+/// Whether the node makes a mesh that is wanted on the host. A table is too small to matter.
+bool comes_down(const Plan& plan, NodeId id) {
+  const auto is_on_host = [&](NodeId other) { return !plan[other].type->nanoseconds_per_point; };
+  return plan[id].type->output == PortType::mesh &&
+         (plan[id].is_target || std::ranges::any_of(plan[id].consumers, is_on_host));
+}
+
 class Presence {
  public:
   explicit Presence(std::atomic<int>& count) : count_(count) { ++count_; }
@@ -50,6 +57,9 @@ NodeRunner::NodeRunner(const Plan& plan, const RunOptions& options, EngineState&
   if (options.device == "auto") return;
   const auto start = Clock::now();
   named_device_ = &engine.options.find_device(options.device);
+  // A device may put off part of its start until its memory is first used.
+  Array<char>(1).write(*named_device_);
+  named_device_->synchronize();
   report_.device_start_seconds = seconds_since(start);
 }
 
@@ -111,18 +121,27 @@ Workload NodeRunner::workload_of(const Task& task) const {
     work.points += size.points + size.rows;
     work.blocks += size.blocks;
   }
-  work.comes_down = planned.type->output == PortType::mesh &&
-                    std::ranges::any_of(planned.consumers, [&](NodeId consumer) {
-                      return !plan_[consumer].type->nanoseconds_per_point;
-                    });
+  work.comes_down = comes_down(plan_, task.id);
+  for (const NodeId consumer : planned.consumers) {
+    if (!task.inputs.empty() || comes_down(plan_, consumer)) continue;
+    work.nanoseconds_downstream += plan_[consumer].type->nanoseconds_per_point.value_or(0);
+  }
   return work;
+}
+
+const Device& NodeRunner::device_for(const Workload& work, std::unique_lock<std::mutex>& trial) {
+  if (!work.type.nanoseconds_per_point || gpu_is_full_) return cpu();
+  if (named_device_ != nullptr) return *named_device_;
+  if (engine_.chooser.wants_trial(work)) trial.lock();
+  const Device& device = engine_.chooser.choose(work);
+  if (trial && !engine_.chooser.wants_trial(work)) trial.unlock();
+  return device;
 }
 
 Result NodeRunner::compute(const Task& task) {
   const Workload work = workload_of(task);
-  const Device& device = !work.type.nanoseconds_per_point || gpu_is_full_ ? cpu()
-                         : named_device_ != nullptr ? *named_device_
-                                                    : engine_.chooser.choose(work);
+  std::unique_lock trial(trial_mutex_, std::defer_lock);
+  const Device& device = device_for(work, trial);
   std::unique_lock turn(device_mutex_, std::defer_lock);
   if (&device != &cpu()) turn.lock();
   Result result;

@@ -53,6 +53,8 @@ class NodeRunner {
 
  private:
   Workload workload_of(const Task& task) const;
+  /// Locks `trial` if others are to wait for this execution to be timed.
+  const Device& device_for(const Workload& work, std::unique_lock<std::mutex>& trial);
   Result compute_with_room(const Task& task, const Workload& work, const Device& device);
   Result compute_on(const Task& task, const Workload& work, const Device& device);
   void count_execution(NodeId id);
@@ -67,6 +69,7 @@ class NodeRunner {
   std::atomic<int> nodes_at_work_ = 0;
   /// A device other than the host serves one node at a time: more would only need more memory.
   std::mutex device_mutex_;
+  std::mutex trial_mutex_;
   /// Guards the rest, and the caller's callbacks.
   std::mutex mutex_;
   Report report_;

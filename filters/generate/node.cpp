@@ -24,7 +24,7 @@ const Registration node =
                 "An image, or explicit cells")
         .parameter("seed", &Options::seed, "Decides the noise")
         .checked_by(check)
-        .costs(1, point_count)
+        .costs(1.5, point_count)
         .makes(generate);
 
 }  // namespace

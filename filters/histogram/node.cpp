@@ -16,6 +16,7 @@ const Registration node =
         .parameter("max", &Options::max, "Where the last bin ends; by default the highest value")
         .carries_nothing()
         .checked_by(check)
+        .costs(0.7)
         .tabulates(histogram);
 
 }  // namespace

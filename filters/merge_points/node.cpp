@@ -19,7 +19,7 @@ const Registration node =
         .carry(&Options::carry)
         .checked_by(check)
         .needs_whole_dataset()
-        .costs(15)
+        .costs(25)
         .maps(merge_points);
 
 }  // namespace

@@ -20,7 +20,7 @@ const Registration node =
         .choice("index", &Options::index, index_uses, index_help)
         .checked_by(check)
         .explains_empty(describe_field_range)
-        .costs(2)
+        .costs(3.5)
         .maps(threshold);
 
 }  // namespace

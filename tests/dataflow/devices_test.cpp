@@ -1,5 +1,6 @@
 #include "support/devices.hpp"
 
+#include <sluice/dataflow/declare.hpp>
 #include <sluice/dataflow/sweep.hpp>
 
 #include "stand_ins.hpp"
@@ -158,16 +159,33 @@ TEST_F(Devices, AutoLooksForAMissingGpuOnce) {
   EXPECT_EQ(gpu.starts, 1);
 }
 
-TEST_F(Devices, ALongSweepOfSmallJobsMovesToTheGpuOnceItHasStarted) {
+std::string forty_amounts() {
+  std::string sweep = "a.amount=100";
+  for (int amount = 101; amount < 140; ++amount) sweep += ',' + std::to_string(amount);
+  return sweep;
+}
+
+TEST_F(Devices, ASweepThatIsSlowerThanDeclaredMovesToTheGpuAfterOneTrial) {
   hooks["slow on the host"] = [](const Dataset&, const Device& device) {
     if (&device == &cpu()) std::this_thread::sleep_for(std::chrono::milliseconds(100));
   };
-  std::string sweep = "a.amount=100";
-  for (int amount = 101; amount < 140; ++amount) sweep += ',' + std::to_string(amount);
-  const Graph graph{{supply("in", "f=1", small), add("a", "in", {{"hook", "slow on the host"}})}};
-  const Report report = engine.run(expand_sweeps(graph, {sweep}), {.threads = 1});
-  EXPECT_EQ(report.node("a[100]").device, "cpu");
-  EXPECT_EQ(report.node("a[139]").device, "stand-in");
+  const Graph graph{{supply("in", "f=1", 50), add("a", "in", {{"hook", "slow on the host"}})}};
+  const Report report = engine.run(expand_sweeps(graph, {forty_amounts()}), {.threads = 4});
+  EXPECT_EQ(std::ranges::count(report.nodes, "stand-in", &NodeReport::device), 39);
+}
+
+struct NoOptions {};
+
+const Registration maker =
+    Declare<NoOptions>("make", "")
+        .costs(1, [](const NoOptions&) -> double { return small; })
+        .makes([](const NoOptions&, const Device&) { return dataset("f=1", small); });
+
+TEST_F(Devices, DataIsMadeWhereItWillBeUsed) {
+  const Graph graph{{{"in", "make"}, add("a", "in"), total("sum", "a")}};
+  EXPECT_EQ(devices_of(engine.run(graph)), "cpu cpu cpu");
+  const Report report = engine.run(expand_sweeps(graph, {forty_amounts()}), {.threads = 2});
+  EXPECT_EQ(report.node("in").device, "stand-in");
 }
 
 TEST_F(Devices, TheCacheMakesWayBeforeAGpuCountsAsFull) {
