@@ -216,8 +216,12 @@ TEST_P(ContourCells, EachDimensionGivesOneLessInASurfacesOrder) {
 }
 
 TEST_P(ContourCells, ATypeThatCannotBeCutIsAnError) {
-  EXPECT_THROW(contour(one_cell(bezier_curve, {0, 0, 0, 1, 0, 0}, 0), {.values = {5}}, device()),
-               Error);
+  try {
+    contour(one_cell(bezier_curve, {0, 0, 0, 1, 0, 0}, 0), {.values = {5}}, device());
+    FAIL() << "no error";
+  } catch (const Error& error) {
+    EXPECT_STREQ(error.what(), "contour cannot cut cells of type 75 (Bezier curve)");
+  }
 }
 
 }  // namespace
