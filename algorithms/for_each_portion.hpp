@@ -7,7 +7,8 @@ namespace sluice::SLUICE_DEVICE {
 
 /// For items that each have up to 64 pieces of work, which `pieces(i)` gives as bits. Calls
 /// `worklet(i, Word portion)` so that every piece is in one portion. A CPU thread takes an item
-/// whole, with all bits set and without asking; a GPU thread takes a single piece.
+/// whole, with all bits set and without asking; a GPU thread takes a single piece, which the
+/// constant `portions_are_single` tells a worklet that wants to leave its loop out.
 template <class Pieces, class Worklet>
 void for_each_portion(const Kernel& kernel, Id size, const Pieces& pieces, const Worklet& worklet);
 

@@ -4,6 +4,8 @@
 
 namespace sluice::on_cuda {
 
+inline constexpr bool portions_are_single = true;
+
 /// Such worklets are long, and left alone would take so many registers that few warps run at once.
 inline constexpr int portion_blocks_at_once = 3;
 

@@ -106,7 +106,7 @@ struct SegmentWriter {
     const PointPlacer::Run run = placer.points().run(lattice, segment.start);
     const Word has_cells = lattice.has_cells(segment.start) ? ~Word{0} : 0;
     const bool is_plain = placer.is_plain() && source_cells == nullptr;
-    SiteIds ids;
+    SiteIds ids{};
     start_lanes(segment, has_cells != 0, ids);
     Id primitive = first_primitive[index];
 
@@ -117,8 +117,8 @@ struct SegmentWriter {
           if (is_regular && is_plain) {
             write_word<true>(step, {walk.high_corners(step)}, cells, portion, run, ids, primitive);
           } else {
-            const GridWalk::Corners found =
-                is_regular ? GridWalk::Corners{walk.high_corners(step)} : walk.all_corners(step);
+            GridWalk::Corners found{walk.high_corners(step)};
+            if (!is_regular) found = walk.all_corners(step);
             write_word<false>(step, found, cells & ~found.holes, portion, run, ids, primitive);
           }
         });
@@ -151,8 +151,10 @@ struct SegmentWriter {
     if (const Word before = ~portion & (portion - 1); before != 0) {
       for (int lane = 0; lane < site::lanes; ++lane)
         ids[lane] += count_bits(found.points_in(lane) & before);
-      for (const auto entry : SetBits(crossed & sound & before, 0))
-        primitive += case_at(entry.bit)->count;
+      const Word earlier = crossed & sound & before;
+      const Word tied = found.special.any();
+      primitive += walk.count_untied(found.high, earlier & ~tied);
+      for (const auto entry : SetBits(earlier & tied, 0)) primitive += case_at(entry.bit)->count;
     }
 
     const auto first = static_cast<int>(step.place.i - run.place.i);
@@ -171,10 +173,11 @@ struct SegmentWriter {
       for (int lane = 4; lane < site::lanes; ++lane) ids[lane + site::far_shift] = advanced[lane];
       if ((sound >> entry.bit & 1) != 0) {
         if (!Plain) cell = prepare_irregular(step, entry.bit, cell, primitive, ids);
-        write_primitives(*cell, ids, primitive);
+        write_primitives<Plain ? site::first_corner : site::count>(*cell, ids, primitive);
         primitive += cell->count;
       }
       for (int lane = 0; lane < site::lanes; ++lane) ids[lane] = advanced[lane];
+      if (portions_are_single) break;
     }
   }
 
@@ -184,11 +187,15 @@ struct SegmentWriter {
                                                     const GridCase* cell, Id first,
                                                     SiteIds& ids) const {
     const Lattice& lattice = walk.lattice();
-    for (const auto [corner, rank] : SetBits(cell->used_ties, 0)) {
-      const Id word = step.rows[0] + (corner >> 1 & 1) * lattice.row_step() +
-                      (corner >> 2) * lattice.slab_step();
-      ids[site::first_corner + corner] = static_cast<Index>(
-          first_tied_point + tied_points.rank(word * word_bits + bit + (corner & 1)));
+    if (cell->used_ties != 0) {
+      for (int row = 0; row < 4; ++row) {
+        const Id word =
+            step.rows[0] + (row & 1) * lattice.row_step() + (row >> 1) * lattice.slab_step();
+        const Id near = first_tied_point + tied_points.rank(word * word_bits + bit);
+        ids[site::first_corner + 2 * row] = static_cast<Index>(near);
+        ids[site::first_corner + 2 * row + 1] =
+            static_cast<Index>(near + tied_points.test(word * word_bits + bit));
+      }
     }
     for (int done = 0; source_cells != nullptr && done < cell->count; ++done) {
       source_cells[first + done] = lattice.first_cell(step.place) + bit;
@@ -199,12 +206,13 @@ struct SegmentWriter {
     return is_inside_out ? cell + GridCases::states : cell;
   }
 
+  template <int Sites>
   SLUICE_FUNCTION void write_primitives(const GridCase& cell, const SiteIds& ids, Id first) const {
     const auto write_by = [&](int stride) SLUICE_INLINED {
       Index* out = connectivity + corners * first;
       for (int done = 0, end = corners * cell.count; done < end; done += stride) {
         keep_loop_scalar();
-        for (int i = 0; i < stride; ++i) out[done + i] = ids[cell.sites[done + i]];
+        for (int i = 0; i < stride; ++i) out[done + i] = pick<Sites>(ids, cell.sites[done + i]);
       }
     };
     corners == 3 ? write_by(3) : write_by(1);

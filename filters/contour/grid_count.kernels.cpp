@@ -60,30 +60,6 @@ struct SegmentCounts {
   }
 };
 
-/// A loop through n edges makes n - 2 triangles, so cells with one loop are counted 64 at a time.
-/// A cell can have more only if its samples both rise and fall along each of two axes.
-SLUICE_FUNCTION int count_regular(const GridWalk& walk, const CornerBits& high, Word cells) {
-  const auto& [near, far] = high;
-  const auto rises = [&](int from, int to) {
-    return (~near[from] & near[to]) | (~far[from] & far[to]);
-  };
-  const Word turns = ((rises(0, 1) | rises(2, 3)) & (rises(1, 0) | rises(3, 2))) |
-                     ((rises(0, 2) | rises(1, 3)) & (rises(2, 0) | rises(3, 1)));
-  const Word simple = walk.lattice().size()[2] > 1 ? cells & ~turns : 0;
-  // Around the near or the far face, an even number of edges is crossed: 2 if any, and never 4.
-  const auto is_cut = [](const std::array<Word, 4>& face) {
-    return (face[0] ^ face[1]) | (face[0] ^ face[2]) | (face[0] ^ face[3]);
-  };
-  const Word near_is_cut = is_cut(near);
-  const Word far_is_cut = is_cut(far);
-  int count = 2 * (count_bits(near_is_cut & far_is_cut & simple) -
-                   count_bits(~(near_is_cut | far_is_cut) & simple));
-  for (int row = 0; row < 4; ++row) count += count_bits((near[row] ^ far[row]) & simple);
-  for (const auto entry : SetBits(cells & ~simple, 0))
-    count += walk.case_of(high.of_cell(entry.bit)).count;
-  return count;
-}
-
 /// Counts cells that have a tied corner. Such a sample is a point of the contour only if a triangle
 /// at it survives, in any of its cells, so each cell marks those that it uses.
 SLUICE_FUNCTION int count_tied(const GridWalk& walk, const GridWalk::Step& step,
@@ -117,14 +93,14 @@ SLUICE_FUNCTION SegmentCounts count_segment(const GridWalk& walk, const Segments
     if ((near_special >> word & 1) == 0 && !walk.has_hidden_cell(step)) [[likely]] {
       const CornerBits high = walk.inner_high_corners(step);
       counts.add_edges(step, {high});
-      counts.primitives += count_regular(walk, high, cells);
+      counts.primitives += walk.count_untied(high, cells);
       return;
     }
     counts.summary.irregular |= 1 << word;
     const GridWalk::Corners found = walk.all_corners(step);
     const Word tied = cells & ~found.holes & found.special.any();
     counts.add_edges(step, found);
-    counts.primitives += count_regular(walk, found.high, cells & ~found.holes & ~tied);
+    counts.primitives += walk.count_untied(found.high, cells & ~found.holes & ~tied);
     if (tied != 0) counts.primitives += count_tied(walk, step, found, tied, tied_points);
     if ((cells & found.holes) != 0) raise(hole_seen);
   });

@@ -78,9 +78,9 @@ class GridWalk {
   struct Corners {
     CornerBits high;
     /// The samples that are tied or not finite. No edge at one of those has a point of its own.
-    CornerBits special;
+    CornerBits special{};
     /// The cells that are hidden, or have a sample that is not finite.
-    Word holes;
+    Word holes = 0;
 
     /// The cells whose near edge in that lane has a point of its own.
     SLUICE_FUNCTION Word points_in(int lane) const {
@@ -145,12 +145,13 @@ class GridWalk {
     const Id edges_left = lattice_.size()[0] - 1 - segment.start.i;
     const Id last_word = edges_left >> 6;
     const Word last_edges = bits_below(static_cast<int>(edges_left & 63));
-    for (const auto [word, rank] : SetBits(chosen, 0)) {
+    for (const auto [word, rank] : SetBits(chosen & first_bits(Segments::most_words), 0)) {
       const bool is_last = word == last_word;
       visit(word, Step{segment.place(word),
                        {rows[0] + word, rows[1] + word, rows[2] + word, rows[3] + word},
                        is_last ? 0 : 1,
                        is_last ? last_edges : ~Word{0}});
+      if (Segments::most_words == 1) break;
     }
   }
 
@@ -199,6 +200,32 @@ class GridWalk {
 
   SLUICE_FUNCTION unsigned state(const Corners& word, int bit) const {
     return table_.state(word.high.of_cell(bit), word.special.of_cell(bit));
+  }
+
+  /// The primitives of cells that have no tied corner.
+  ///
+  /// A loop through n edges makes n - 2 triangles, so cells with one loop are counted 64 at a time.
+  /// A cell can have more only if its samples both rise and fall along each of two axes.
+  SLUICE_FUNCTION int count_untied(const CornerBits& high, Word cells) const {
+    const auto& [near, far] = high;
+    const auto rises = [&](int from, int to) {
+      return (~near[from] & near[to]) | (~far[from] & far[to]);
+    };
+    const Word turns = ((rises(0, 1) | rises(2, 3)) & (rises(1, 0) | rises(3, 2))) |
+                       ((rises(0, 2) | rises(1, 3)) & (rises(2, 0) | rises(3, 1)));
+    const Word simple = lattice_.size()[2] > 1 ? cells & ~turns : 0;
+    // Around the near or the far face, an even number of edges is crossed: 2 if any, and never 4.
+    const auto is_cut = [](const std::array<Word, 4>& face) {
+      return (face[0] ^ face[1]) | (face[0] ^ face[2]) | (face[0] ^ face[3]);
+    };
+    const Word near_is_cut = is_cut(near);
+    const Word far_is_cut = is_cut(far);
+    int count = 2 * (count_bits(near_is_cut & far_is_cut & simple) -
+                     count_bits(~(near_is_cut | far_is_cut) & simple));
+    for (int row = 0; row < 4; ++row) count += count_bits((near[row] ^ far[row]) & simple);
+    for (const auto entry : SetBits(cells & ~simple, 0))
+      count += case_of(high.of_cell(entry.bit)).count;
+    return count;
   }
 
  private:
