@@ -16,8 +16,9 @@ target_compile_options(sluice_algorithms PUBLIC
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(sluice_algorithms PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-march=x86-64-v2>)
   # Three widths of vector are worth their compile time; the variants in between are not.
-  target_compile_definitions(sluice_algorithms PRIVATE
+  set(highway_definitions
     "HWY_DISABLED_TARGETS=(HWY_SSE2|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+  target_compile_definitions(sluice_algorithms PRIVATE ${highway_definitions})
 endif()
 
 foreach(device IN LISTS SLUICE_MODULE_DEVICES)

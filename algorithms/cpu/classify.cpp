@@ -10,7 +10,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace sluice::on_cpu::HWY_NAMESPACE {
+namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
@@ -78,11 +78,11 @@ void classify_words(const T* values, RowLayout layout, const IntervalTests<T>& t
   }
 }
 
-}  // namespace sluice::on_cpu::HWY_NAMESPACE
+}  // namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace sluice::on_cpu {
+namespace sluice::SLUICE_DEVICE {
 
 template <class T>
 void classify(const Array<T>& values, const RowLayout& layout,
@@ -102,5 +102,5 @@ void classify(const Array<T>& values, const RowLayout& layout,
                          std::span<BitField>, const Array<Id>&)
 SLUICE_FOR_EACH_VALUE_TYPE(SLUICE_INSTANTIATE);
 
-}  // namespace sluice::on_cpu
+}  // namespace sluice::SLUICE_DEVICE
 #endif

@@ -12,7 +12,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace sluice::on_cpu::HWY_NAMESPACE {
+namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE {
 
 /// Neighbouring values tend to share a bin, and an increment waits for the one before it. So they
 /// take turns among this many copies of the counters.
@@ -54,11 +54,11 @@ void count_runs(const ValueRuns<T>& runs, Id begin, Id end, BinFinder<T> finder,
   }
 }
 
-}  // namespace sluice::on_cpu::HWY_NAMESPACE
+}  // namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace sluice::on_cpu {
+namespace sluice::SLUICE_DEVICE {
 
 template <class T>
 Array<Id> count_bins(const Array<T>& values, const Array<T>& firsts, double bins_per_unit,
@@ -89,5 +89,5 @@ Array<Id> count_bins(const Array<T>& values, const Array<T>& firsts, double bins
   template Array<Id> count_bins(const Array<T>&, const Array<T>&, double, const BitField&)
 SLUICE_FOR_EACH_VALUE_TYPE(SLUICE_INSTANTIATE);
 
-}  // namespace sluice::on_cpu
+}  // namespace sluice::SLUICE_DEVICE
 #endif

@@ -1,6 +1,6 @@
-#include <sluice/algorithms/cpu/threads.hpp>
 #include <sluice/algorithms/cpu/value_runs.hpp>
 #include <sluice/algorithms/finite_extremes.hpp>
+#include <sluice/algorithms/for_each.hpp>
 
 #include <mutex>
 
@@ -11,7 +11,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace sluice::on_cpu::HWY_NAMESPACE {
+namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE {
 
 template <class T>
 void extremes_of_runs(const ValueRuns<T>& runs, Id begin, Id end, Extremes<T>& result) {
@@ -38,11 +38,11 @@ void extremes_of_runs(const ValueRuns<T>& runs, Id begin, Id end, Extremes<T>& r
   result = all;
 }
 
-}  // namespace sluice::on_cpu::HWY_NAMESPACE
+}  // namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace sluice::on_cpu {
+namespace sluice::SLUICE_DEVICE {
 
 template <class T>
 Extremes<T> finite_extremes(const Array<T>& values, const BitField& counted) {
@@ -61,5 +61,5 @@ Extremes<T> finite_extremes(const Array<T>& values, const BitField& counted) {
 #define SLUICE_INSTANTIATE(T) template Extremes<T> finite_extremes(const Array<T>&, const BitField&)
 SLUICE_FOR_EACH_VALUE_TYPE(SLUICE_INSTANTIATE);
 
-}  // namespace sluice::on_cpu
+}  // namespace sluice::SLUICE_DEVICE
 #endif

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace sluice::on_cpu {
+namespace sluice::SLUICE_DEVICE {
 
 inline void prefetch_for_writing(const void* address) {
 #ifdef __x86_64__
@@ -43,4 +43,4 @@ void for_each_look_up(const Kernel& kernel, const RankedBits& items, const Table
   });
 }
 
-}  // namespace sluice::on_cpu
+}  // namespace sluice::SLUICE_DEVICE

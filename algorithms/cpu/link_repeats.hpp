@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace sluice::on_cpu {
+namespace sluice::SLUICE_DEVICE {
 
 /// Each chunk remembers the last key seen per hash, in a table that stays in the core's cache.
 template <class Index, class Key>
@@ -52,4 +52,4 @@ BitField link_repeats(const Key& key, Array<Index>& links) {
   return unlinked;
 }
 
-}  // namespace sluice::on_cpu
+}  // namespace sluice::SLUICE_DEVICE

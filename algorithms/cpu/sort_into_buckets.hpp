@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace sluice::on_cpu {
+namespace sluice::SLUICE_DEVICE {
 namespace detail {
 
 inline constexpr int shelf_bits = 8;
@@ -87,4 +87,4 @@ Buckets<Item, Index> sort_into_buckets(const Array<Index>& keys, Id bucket_count
   return buckets;
 }
 
-}  // namespace sluice::on_cpu
+}  // namespace sluice::SLUICE_DEVICE

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <sluice/algorithms/bit_field.hpp>
+#include <sluice/algorithms/this_device.hpp>
 
 #include <algorithm>
 #include <array>
 
-namespace sluice::on_cpu {
+namespace sluice::SLUICE_DEVICE {
 
 /// Goes through an array in runs of 64, so that loops over a run compile to vector instructions.
 template <class T>
@@ -46,4 +47,4 @@ class ValueRuns {
   std::array<T, word_bits> last_{};
 };
 
-}  // namespace sluice::on_cpu
+}  // namespace sluice::SLUICE_DEVICE

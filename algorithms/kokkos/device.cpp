@@ -4,7 +4,9 @@
 #include <sluice/algorithms/monitor.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <exception>
 #include <string>
 
 namespace sluice::on_kokkos {
@@ -58,7 +60,8 @@ KernelScope::KernelScope(const Kernel& kernel, Id size) : lock_(lock_space()) {
   current_monitor().step_started(kernel.name, size);
 }
 
-void for_each_host_chunk(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)> body) {
+void for_each_chunk(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)> body) {
+  if (size <= 0) return;
   using Host = Kokkos::DefaultHostExecutionSpace;
   using Chunks =
       Kokkos::RangePolicy<Host, Kokkos::IndexType<Id>, Kokkos::Schedule<Kokkos::Dynamic>>;
@@ -67,15 +70,22 @@ void for_each_host_chunk(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)
   const Id balanced = size / (8 * Id{Host().concurrency()});
   const Id chunk = std::clamp(balanced, kernel.grain, 32 * kernel.grain);
   const Chunks chunks(0, divide_rounding_up(size, chunk), Kokkos::ChunkSize(1));
-  // No exception may leave a parallel region, so a cancellation skips the chunks that are left.
+  // No exception may leave a parallel region, so the first is kept, and later chunks are skipped.
+  std::atomic<bool> has_failed = false;
+  std::exception_ptr failure;
   Kokkos::parallel_for(kernel.name, chunks, [&](Id index) {
-    if (monitor.cancelled()) return;
-    const Id end = std::min(size, (index + 1) * chunk);
-    body(index * chunk, end);
-    monitor.step_advanced(end - index * chunk);
+    if (has_failed) return;
+    try {
+      if (monitor.cancelled()) throw Cancelled();
+      const Id end = std::min(size, (index + 1) * chunk);
+      body(index * chunk, end);
+      monitor.step_advanced(end - index * chunk);
+    } catch (...) {
+      if (!has_failed.exchange(true)) failure = std::current_exception();
+    }
   });
   Host().fence();
-  check_cancelled();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace sluice::on_kokkos

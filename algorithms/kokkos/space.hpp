@@ -34,7 +34,8 @@ class KernelScope {
   std::unique_lock<std::recursive_mutex> lock_;
 };
 
-/// On a host space: calls `body(begin, end)` on its threads for chunks that cover [0, size) once.
-void for_each_host_chunk(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)> body);
+/// On a host space, the primitives of cpu/ that are tuned to vectors and caches run through this.
+/// It calls `body(begin, end)` on its threads for chunks that cover [0, size) once.
+void for_each_chunk(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)> body);
 
 }  // namespace sluice::on_kokkos
