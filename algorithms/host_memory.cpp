@@ -1,5 +1,6 @@
 #include <sluice/algorithms/error.hpp>
 #include <sluice/algorithms/memory.hpp>
+#include <sluice/algorithms/spare_memory.hpp>
 
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -93,6 +94,11 @@ class HostMemory final : public Memory {
     std::memcpy(target, source, bytes);
   }
 
+  void drop_spares() {
+    const std::scoped_lock lock(mutex_);
+    while (!spares_.empty()) drop_oldest_spare();
+  }
+
   std::size_t peak_bytes() {
     const std::scoped_lock lock(mutex_);
     return peak_bytes_;
@@ -153,6 +159,10 @@ HostMemory& instance() {
 
 Memory& host_memory() {
   return instance();
+}
+
+void release_spare_host_memory() {
+  instance().drop_spares();
 }
 
 std::size_t peak_host_bytes() {

@@ -1,5 +1,6 @@
 #include <sluice/algorithms/cpu/threads.hpp>
 #include <sluice/algorithms/error.hpp>
+#include <sluice/algorithms/spare_memory.hpp>
 #include <sluice/data/host_arrays.hpp>
 
 #include <fmt/format.h>
@@ -142,7 +143,10 @@ AnyArray concatenate(std::vector<AnyArray> parts, std::span<const Id> shifts) {
   std::byte* target = bytes_for_writing(result);
   for (std::size_t part = 0; part < parts.size(); ++part) {
     copy_into(parts[part], target, type, shifts.empty() ? 0 : shifts[part]);
+    const bool is_freed = parts[part].buffer().use_count() == 1 && parts[part].size() >= copy_grain;
     target += std::exchange(parts[part], {}).size() * size_of(type);
+    // Kept as spares, the parts would double the peak of joining them.
+    if (is_freed) release_spare_host_memory();
   }
   return result;
 }

@@ -13,17 +13,19 @@ from vtkmodules.vtkIOXML import (
 
 def contour(source: str, value: float, target: str) -> None:
     vtkSMPTools.SetBackend("TBB")
-    if source.endswith(".vti"):
-        data = vtkXMLImageDataReader(file_name=source)()
-        algorithm = vtkFlyingEdges3D(compute_normals=False)
-    else:
-        data = vtkXMLUnstructuredGridReader(file_name=source)()
-        algorithm = vtkContour3DLinearGrid(merge_points=True)
-    algorithm.SetValue(0, value)
-    surface = algorithm(data)
-    if surface.GetNumberOfCells() == 0:
+    is_image = source.endswith(".vti")
+    reader = vtkXMLImageDataReader() if is_image else vtkXMLUnstructuredGridReader()
+    reader.SetFileName(source)
+    surface = vtkFlyingEdges3D() if is_image else vtkContour3DLinearGrid()
+    surface.SetInputConnection(reader.GetOutputPort())
+    surface.ComputeNormalsOff()
+    surface.SetValue(0, value)
+    writer = vtkXMLPolyDataWriter()
+    writer.SetInputConnection(surface.GetOutputPort())
+    writer.SetFileName(target)
+    writer.Write()
+    if surface.GetOutput().GetNumberOfCells() == 0:
         sys.exit("the contour is empty")
-    vtkXMLPolyDataWriter(file_name=target, input_data=surface).Write()
 
 
 if __name__ == "__main__":

@@ -206,6 +206,14 @@ Id Cursor::words_left() const {
   return count;
 }
 
+void Cursor::pause() {
+  const std::string_view passed(released_, rest_.data());
+  if (passed.size() < most_window_bytes / 4) return;
+  check_cancelled();
+  file_->release(passed);
+  released_ = rest_.data();
+}
+
 std::string_view Cursor::bytes(Id count, std::size_t width, std::string_view what) {
   const auto available = static_cast<Id>(rest_.size() / width);
   if (count > available)

@@ -50,6 +50,9 @@ class Cursor {
   /// The bytes of `count` values of `width` bytes each.
   std::string_view bytes(Id count, std::size_t width, std::string_view what);
 
+  /// For long loops over words or bytes: looks for cancellation, and releases what has been passed.
+  void pause();
+
   /// Throws Error, with the place of what was read last.
   template <class... Arguments>
   [[noreturn]] void fail(fmt::format_string<Arguments...> format,
@@ -68,6 +71,7 @@ class Cursor {
   const InputFile* file_;
   std::string_view rest_;
   const char* latest_;
+  const char* released_ = latest_;
 };
 
 }  // namespace sluice::io

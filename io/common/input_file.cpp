@@ -113,7 +113,8 @@ std::string InputFile::place(const char* at) const {
 
 void InputFile::release(std::string_view part) const {
   constexpr std::size_t least_worthwhile = std::size_t{1} << 16;
-  static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  // Touching one byte can map a whole huge page of the file, with what was released before it.
+  constexpr std::size_t page = std::size_t{2} << 20;
   const auto offset = static_cast<std::size_t>(reinterpret_cast<std::uintptr_t>(part.data()) -
                                                reinterpret_cast<std::uintptr_t>(bytes_.data()));
   if (!is_mapped_ || part.size() < least_worthwhile || offset >= bytes_.size()) return;

@@ -1,5 +1,6 @@
 #include <sluice/algorithms/monitor.hpp>
 #include <sluice/data/host_arrays.hpp>
+#include <sluice/io/common/step.hpp>
 #include <sluice/io/legacy/legacy_cells.hpp>
 
 #include <cstring>
@@ -27,36 +28,80 @@ LegacyCells read_offsets_and_ids(LegacyInput& input, const std::string& section,
   return list;
 }
 
-/// Before version 5 each cell's ids follow their number. The ids move to the front of the same
-/// memory, and offsets are only made from the first cell that differs in size.
-LegacyCells separate_sizes(const LegacyInput& input, const std::string& section,
-                           Array<std::int32_t> numbers, Id cell_count) {
-  std::int32_t* data = numbers.write(cpu());
-  const Id total = numbers.size();
-  LegacyCells list{.count = cell_count, .uniform_size = total > 0 ? data[0] : 0};
-  std::int32_t* offsets = nullptr;
-  Id read = 0;
-  std::int32_t kept = 0;
-  for (Id cell = 0; cell < cell_count; ++cell) {
-    if (cell % cells_between_checks == 0) check_cancelled();
-    if (read == total || data[read] < 0 || data[read] >= total - read) {
-      input.fail("cell {} of {} does not fit in the {} numbers that {} declares", cell, cell_count,
-                 total, section);
+/// Before version 5 each cell's ids follow their number. This takes them apart as they come, and
+/// only makes offsets from the first cell that differs in size.
+class SizedLists {
+ public:
+  SizedLists(Id cell_count, Id id_count) : ids_(id_count), list_{.count = cell_count} {}
+
+  /// False if a cell's size does not fit.
+  bool add(std::span<const std::int32_t> numbers) {
+    std::int32_t* ids = ids_.write(cpu());
+    for (auto next = numbers.begin(); next != numbers.end();) {
+      if (filled_ == end_ && !begin_cell(*next++)) return false;
+      const Id count = std::min<Id>(end_ - filled_, numbers.end() - next);
+      for (Id index = 0; index < count; ++index) ids[filled_ + index] = next[index];
+      filled_ += count;
+      next += count;
     }
-    const std::int32_t size = data[read++];
-    if (offsets == nullptr && (size != list.uniform_size || size == 0)) {
-      list.offsets = multiples(cell == 0 ? 0 : list.uniform_size, cell_count + 1, ValueType::int32);
-      offsets = list.offsets.as<std::int32_t>().write(cpu());
+    return true;
+  }
+
+  Id cells_begun() const { return cell_; }
+  LegacyCells finish() {
+    list_.ids = ids_;
+    return list_;
+  }
+
+ private:
+  bool begin_cell(std::int32_t size) {
+    if (cell_ == list_.count || size < 0 || size > id_count_ - end_) return false;
+    if (cell_ == 0) list_.uniform_size = size;
+    if (offsets_ == nullptr && (size != list_.uniform_size || size == 0)) {
+      list_.offsets = multiples(list_.uniform_size, list_.count + 1, ValueType::int32);
+      offsets_ = list_.offsets.as<std::int32_t>().write(cpu());
     }
-    for (const Id end = read + size; read < end;) data[kept++] = data[read++];
-    if (offsets != nullptr) offsets[cell + 1] = kept;
+    end_ += size;
+    ++cell_;
+    if (offsets_ != nullptr) offsets_[cell_] = static_cast<std::int32_t>(end_);
+    return true;
   }
-  if (read != total) {
-    input.fail("{} declares {} numbers, but its {} cells take {}", section, total, cell_count,
-               read);
+
+  Array<std::int32_t> ids_;
+  Id id_count_ = ids_.size();
+  LegacyCells list_;
+  std::int32_t* offsets_ = nullptr;
+  Id cell_ = 0;
+  /// How many ids have come, and where the current cell's end.
+  Id filled_ = 0;
+  Id end_ = 0;
+};
+
+LegacyCells read_sized_lists(LegacyInput& input, const std::string& section, Id count, Id size) {
+  if (count > size) input.fail("{} cells do not fit in {} numbers", count, size);
+  if (size > INT32_MAX)
+    input.fail("{} numbers are too many for {} before version 5", size, section);
+  LegacyArray batch{section, LegacyArray::Kind::numbers, ValueType::int32, ValueType::int32, size};
+  input.end_heading(batch);
+  // Passing over more numbers than the file has room for fails, and says how many there are.
+  if (size > std::ssize(input.rest()) / (input.is_binary() ? 4 : 2) + 1) input.skip(batch);
+
+  constexpr Id batch_size = Id{1} << 20;
+  const Step step("read cells", size);
+  SizedLists lists(count, size - count);
+  for (Id done = 0; done < size; done += batch.count) {
+    batch.count = std::min(batch_size, size - done);
+    if (size > batch_size) batch.what = fmt::format("{}, from its number {} on,", section, done);
+    Field numbers;
+    input.read(batch, numbers);
+    if (!lists.add(numbers.values.as<std::int32_t>().host())) {
+      input.fail("the {} numbers of {} are not those of {} cells; they part at cell {}", size,
+                 section, count, lists.cells_begun());
+    }
+    step.advance(batch.count);
   }
-  list.ids = slice(numbers, 0, kept);
-  return list;
+  input.metadata(1);
+  return lists.finish();
 }
 
 AnyArray offsets_of(const LegacyCells& list) {
@@ -113,12 +158,7 @@ LegacyCells read_legacy_cells(LegacyInput& input, const std::string& section, Id
     return read_offsets_and_ids(input, section, count, size,
                                 index_type_for(std::max(size, point_count)));
   }
-  if (count > size) input.fail("{} cells do not fit in {} numbers", count, size);
-  if (size > INT32_MAX)
-    input.fail("{} numbers are too many for {} before version 5", size, section);
-  const LegacyArray array{section, LegacyArray::Kind::numbers, ValueType::int32, ValueType::int32,
-                          size};
-  return separate_sizes(input, section, input.numbers_of(array).as<std::int32_t>(), count);
+  return read_sized_lists(input, section, count, size);
 }
 
 Cells typed_cells(const LegacyCells& list, SurfacePart part) {

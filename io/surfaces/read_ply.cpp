@@ -1,4 +1,3 @@
-#include <sluice/algorithms/monitor.hpp>
 #include <sluice/data/cell_lists.hpp>
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/io/common/cursor.hpp>
@@ -123,7 +122,7 @@ class PlyReader {
     const std::string what = fmt::format("the {} rows of '{}'", element.rows, element.name);
     std::string length_bytes;
     for (Id row = 0; row < element.rows && !element.properties.empty(); ++row) {
-      if (row % 4096 == 0) check_cancelled();
+      cursor_.pause();
       for (Property& property : element.properties) {
         Id length = 1;
         if (property.length_type) {

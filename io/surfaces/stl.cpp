@@ -1,5 +1,4 @@
 #include <sluice/algorithms/cpu/threads.hpp>
-#include <sluice/algorithms/monitor.hpp>
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/filters/merge_points.hpp>
 #include <sluice/io/common/cursor.hpp>
@@ -73,7 +72,7 @@ Array<float> text_corners(const InputFile& file) {
     cursor.line();
     if (cursor.take("color")) cursor.line();
     while (cursor.take("facet")) {
-      check_cancelled();
+      cursor.pause();
       read_facet(cursor, corners);
     }
     cursor.expect("endsolid");

@@ -102,6 +102,14 @@ def test_long_text_is_read_in_parallel_with_the_place_of_a_fault():
     )
 
 
+@pytest.mark.parametrize("encoding", ["--encoding=binary", "--encoding=ascii"])
+def test_a_long_list_of_cells_is_read_in_batches(encoding):
+    succeed("generate", "--size=35", "--cells=tetrahedra", "-o", "before.vtu")
+    succeed("convert", "before.vtu", encoding, "-o", "cells.vtk")
+    succeed("convert", "cells.vtk", "-o", "after.vtu")
+    assert Path("after.vtu").read_bytes() == Path("before.vtu").read_bytes()
+
+
 def test_every_section_of_legacy():
     mesh = converted(FEATURES / "everything.vtk")
     assert cells(mesh) == [(42, TETRAHEDRON_FACES), (5, [1, 2, 4]), (4, [4])]
