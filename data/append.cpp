@@ -261,6 +261,7 @@ Geometry assemble_geometry(const std::vector<Dataset>& pieces, const Extent& who
                                                          assemble_axis(pieces, whole, 2)})};
   }
   std::vector<AnyArray> positions;
+  positions.reserve(pieces.size());
   for (const Dataset& piece : pieces) positions.push_back(explicit_points(piece.geometry));
   return CurvilinearGrid{whole, points.paste(positions, 3)};
 }

@@ -207,7 +207,7 @@ Id Cursor::words_left() const {
 }
 
 void Cursor::pause() {
-  const std::string_view passed(released_, rest_.data());
+  const std::string_view passed(released_, rest_.begin());
   if (passed.size() < most_window_bytes / 4) return;
   check_cancelled();
   file_->release(passed);

@@ -106,7 +106,7 @@ std::filesystem::path InputFile::neighbour(std::string name) const {
 }
 
 std::string InputFile::place(const char* at) const {
-  const std::string_view before(bytes_.data(), at);
+  const std::string_view before(bytes_.begin(), at);
   if (before.find('\0') != std::string_view::npos) return "byte " + std::to_string(before.size());
   return "line " + std::to_string(std::ranges::count(before, '\n') + 1);
 }
@@ -135,7 +135,7 @@ void InputFile::decode(std::string_view part, BinaryForm form, void* target, Val
   const Id grain = (Id{1} << 17) / width;
   for_each_chunk({"read", grain}, std::ssize(part) / width, [&](Id begin, Id end) {
     const std::string_view chunk = part.substr(begin * width, (end - begin) * width);
-    decode_numbers(chunk.data(), form, static_cast<char*>(target) + begin * size_of(type), type,
+    decode_numbers(chunk.begin(), form, static_cast<char*>(target) + begin * size_of(type), type,
                    end - begin);
     release(chunk);
   });

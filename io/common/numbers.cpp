@@ -61,7 +61,7 @@ const char* word_end(const char* at, const char* end) {
 template <class T>
 ParsedRun parse_run(std::string_view text, Id most, T* target) {
   const char* const end = text.data() + text.size();
-  ParsedRun run{0, text.data()};
+  ParsedRun run{0, text.begin()};
   for (; run.count < most; ++run.count) {
     const char* word = run.end;
     while (word != end && separates(*word)) ++word;
@@ -78,7 +78,7 @@ ParsedRun parse_run(std::string_view text, Id most, T* target) {
 
 ParsedRun skip_run(std::string_view text, Id most) {
   const char* const end = text.data() + text.size();
-  ParsedRun run{0, text.data()};
+  ParsedRun run{0, text.begin()};
   for (; run.count < most; ++run.count) {
     const char* word = std::find_if_not(run.end, end, separates);
     if (word == end) break;

@@ -10,6 +10,7 @@
 
 #include <mutex>
 #include <random>
+#include <ranges>
 #include <utility>
 
 namespace sluice::io {
@@ -222,9 +223,9 @@ void OutputFiles::commit() {
   Drafts& drafts = Drafts::all();
   const std::scoped_lock lock(drafts.mutex);
   if (drafts.are_abandoned) throw Cancelled();
-  for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-    if (rename(file->temporary_.c_str(), file->target_.c_str()) != 0) fail_to_write();
-    drafts.paths.erase(file->temporary_);
+  for (const OutputFile& file : std::views::reverse(files_)) {
+    if (rename(file.temporary_.c_str(), file.target_.c_str()) != 0) fail_to_write();
+    drafts.paths.erase(file.temporary_);
   }
 }
 

@@ -95,7 +95,7 @@ AnyArray LegacyInput::read_numbers(const LegacyArray& array) {
   try {
     return file().decode(stored, {array.stored, ByteOrder::big}, array.type);
   } catch (...) {
-    rethrow_at(fmt::format("{}: {}", file().place(stored.data()), array.what));
+    rethrow_at(fmt::format("{}: {}", file().place(stored.begin()), array.what));
   }
 }
 

@@ -28,7 +28,7 @@ std::string escaped_name(std::string_view name) {
 
 /// The cells as the format lists them: a polyhedron's faces stand in place of its points.
 IdLists stored_lists(const Cells& cells) {
-  const IdLists points = point_lists(cells);
+  IdLists points = point_lists(cells);
   if (cells.faces.empty()) return points;
   const IdLists faces = face_streams(cells.faces);
   const std::array first{IdView(points.offsets), IdView(faces.offsets)};

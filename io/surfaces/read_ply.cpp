@@ -195,7 +195,8 @@ class PlyReader {
       std::vector<AnyArray> columns;
       do {
         columns.push_back(take_values(*next, next->type));
-      } while (++next != element.properties.end() && is_tuple && !next->length_type &&
+        ++next;
+      } while (next != element.properties.end() && is_tuple && !next->length_type &&
                next->name == fmt::format("{}[{}]", name, columns.size()));
       fields_.add(association,
                   {percent_unescaped(name), interleave(columns), static_cast<int>(columns.size())});

@@ -74,6 +74,7 @@ Dataset read_volume(const InputFile& header, const VolumeLayout& layout,
     if (!layout.are_components_apart) return;
     const Id points = layout.image.extent.point_count();
     std::vector<AnyArray> volumes;
+    volumes.reserve(layout.components);
     for (Id component = 0; component < layout.components; ++component) {
       volumes.push_back(slice(field.values, component * points, points));
     }

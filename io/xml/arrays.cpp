@@ -102,7 +102,7 @@ XmlArrays::XmlArrays(const XmlDocument& document, const NoteSink& note)
 /// A transfer in text mode adds bytes to raw data, which then goes on after its last array.
 void XmlArrays::check_line_ends() const {
   const std::string_view data = document_.appended();
-  const std::string_view head(document_.file().bytes().data(),
+  const std::string_view head(document_.file().bytes().begin(),
                               document_.root().child("AppendedData")->at);
   if (head.find("\r\n") == std::string_view::npos) return;
   const XmlElement* last = last_appended(document_, document_.root());
@@ -134,7 +134,7 @@ std::vector<Id> XmlArrays::header_words(const StoredBytes& stored, Id first, Id 
   if (count > stored.size() / width - first) fail("the data ends within its header");
   std::string scratch;
   std::vector<Id> words(count);
-  decode_numbers(stored.view(first * width, count * width, scratch).data(), {header_type_, order_},
+  decode_numbers(stored.view(first * width, count * width, scratch).begin(), {header_type_, order_},
                  words.data(), ValueType::int64, count);
   return words;
 }
@@ -233,7 +233,7 @@ void XmlArrays::decode(const Payload& payload, ValueType stored, std::byte* targ
       std::string scratch;
       for (Id first = begin; first < end; first += batch) {
         const Id count = std::min(batch, end - first);
-        decode_numbers(payload.stored.view(first * width, count * width, scratch).data(), form,
+        decode_numbers(payload.stored.view(first * width, count * width, scratch).begin(), form,
                        target + first * size_of(type), type, count);
       }
       document_.file().release(payload.stored.text_of(begin * width, (end - begin) * width));

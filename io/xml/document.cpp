@@ -43,7 +43,7 @@ class TreeBuilder {
   }
 
  private:
-  Cursor here() const { return {file_, {tag_, 0}}; }
+  Cursor here() const { return {file_, {tag_, tag_}}; }
 
   [[noreturn]] void fail_at_end() const {
     Cursor(file_, rest_.substr(rest_.size()))

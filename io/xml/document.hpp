@@ -48,7 +48,7 @@ class XmlDocument {
   void read_reals(const XmlElement& element, std::string_view key, std::span<double> values) const;
 
   /// A cursor whose errors name the element's place.
-  Cursor at(const XmlElement& element) const { return {file_, {element.at, 0}}; }
+  Cursor at(const XmlElement& element) const { return {file_, {element.at, element.at}}; }
 
  private:
   void read_numbers(const XmlElement& element, std::string_view key, ValueType type, void* target,

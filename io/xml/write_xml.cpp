@@ -8,6 +8,7 @@
 
 #include <fmt/ranges.h>
 
+#include <ranges>
 #include <utility>
 
 namespace sluice::io {
@@ -219,9 +220,9 @@ class XmlWriter {
     file.write("\n  <AppendedData encoding=\"raw\">\n   _");
     const Id start = file.size();
     // Last first: meshio renumbers the offsets one by one, and in the other order mixes them up.
-    for (auto array = arrays_.rbegin(); array != arrays_.rend(); ++array) {
-      array->offset = file.size() - start;
-      const std::string_view bytes = bytes_of(array->values);
+    for (PlacedArray& array : std::views::reverse(arrays_)) {
+      array.offset = file.size() - start;
+      const std::string_view bytes = bytes_of(array.values);
       if (encoding_ == Encoding::compressed) {
         write_compressed(file, bytes);
       } else {

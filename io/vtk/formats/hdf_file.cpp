@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <ranges>
 #include <utility>
 
 namespace sluice::io {
@@ -133,11 +134,11 @@ void HdfFile::create_array(const std::string& path, const Stored& stored, hsize_
   constexpr hsize_t least_rows = 128;
   chunk[0] = chunk.size() > 2 ? first_rows : std::max(first_rows, least_rows);
   hsize_t room = chunk_bytes / size_of(stored.type);
-  for (auto size = chunk.rbegin(); size != chunk.rend(); ++size) {
+  for (hsize_t& size : std::views::reverse(chunk)) {
     // Chunks of one size, so that the last is not mostly empty.
-    *size = std::max<Id>(
-        divide_rounding_up(*size, std::max<Id>(divide_rounding_up(*size, room), 1)), 1);
-    room /= *size;
+    size =
+        std::max<Id>(divide_rounding_up(size, std::max<Id>(divide_rounding_up(size, room), 1)), 1);
+    room /= size;
   }
   const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_obj_track_times(creation, false);

@@ -239,14 +239,15 @@ class DatasetGroup {
       const std::string name = member_name(field.name, taken, note_);
       std::vector<Id> row = shape;
       if (field.components > 1) row.push_back(field.components);
-      note_step(group + "Offsets/" + name, {append(group + "/" + name, field.values, row)});
+      const std::string array = fmt::format("{}/{}", group, name);
+      note_step(fmt::format("{}Offsets/{}", group, name), {append(array, field.values, row)});
       if (is_global) note_step("/FieldDataSizes/" + name, {field.components, field.tuple_count()});
       if (steps_ > 0 || field.role == Role::none || find_field(fields, field.role) != &field)
         continue;
       // Older readers look at the group, and newer ones at the array.
       const std::string role(xml_role_names[static_cast<int>(field.role)]);
       file_.set_attribute(path_ + group, role, name);
-      file_.set_attribute(path_ + group + "/" + name, "Attribute", role);
+      file_.set_attribute(path_ + array, "Attribute", role);
     }
     remark_left_out(note_, lost, "VTKHDF is written without strings");
   }
