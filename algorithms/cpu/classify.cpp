@@ -13,9 +13,10 @@ HWY_BEFORE_NAMESPACE();
 namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <class T>
+/// The bits of the first Width values.
+template <std::size_t Width, class T>
 HWY_INLINE Word classify_word(const T* values, Interval<T> interval) {
-  const hn::CappedTag<T, word_bits> tag;
+  const hn::CappedTag<T, Width> tag;
   const auto low = hn::Set(tag, interval.low);
   const auto high = hn::Set(tag, interval.high);
   const auto inside = [&](std::size_t first) HWY_ATTR {
@@ -27,14 +28,14 @@ HWY_INLINE Word classify_word(const T* values, Interval<T> interval) {
   if constexpr (sizeof(T) == 2 && HWY_TARGET == HWY_AVX2) {
     // AVX2 takes the bits of 16-bit lanes with an instruction that some processors only emulate.
     const hn::Repartition<std::int8_t, decltype(tag)> bytes;
-    for (std::size_t bit = 0; bit < word_bits; bit += 2 * lanes) {
+    for (std::size_t bit = 0; bit < Width; bit += 2 * lanes) {
       word |= hn::BitsFromMask(
                   bytes, hn::OrderedDemote2MasksTo(bytes, tag, inside(bit), inside(bit + lanes)))
               << bit;
     }
   } else {
     HWY_UNROLL(16)
-    for (std::size_t bit = 0; bit < word_bits; bit += lanes)
+    for (std::size_t bit = 0; bit < Width; bit += lanes)
       word |= hn::BitsFromMask(tag, inside(bit)) << bit;
   }
   return word;
@@ -54,7 +55,10 @@ HWY_INLINE void classify_run(const T* values, const RowLayout& layout,
   }
   const Word in_run = ~Word{0} >> (word_bits - run.size);
   for (int test = 0; test < tests.count; ++test) {
-    tests.words[test][index] = classify_word(source, tests.intervals[test]) & in_run;
+    const Interval<T> interval = tests.intervals[test];
+    tests.words[test][index] =
+        in_run & (run.size <= word_bits / 2 ? classify_word<word_bits / 2>(source, interval)
+                                            : classify_word<word_bits>(source, interval));
   }
 }
 

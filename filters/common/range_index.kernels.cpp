@@ -112,7 +112,7 @@ Coverage coverage_of(const RangeIndex& index, Interval<T> interval) {
     return !((max < interval.low) | (min > interval.high));
   };
   const auto outside = [=] SLUICE_WORKLET(Id group) {
-    return !(interval.contains(Order<T>::value(ranges[group].min)) &
+    return !(interval.contains(Order<T>::value(ranges[group].min)) &&
              interval.contains(Order<T>::value(ranges[group].max)));
   };
   const Kernel kernel("query index", 4 * Kernel::default_grain);

@@ -144,7 +144,11 @@ struct SegmentWriter {
                                   SiteIds& ids, Id& primitive) const {
     const GridCase* cases = &walk.case_of(mirror_shift);
     const auto case_at = [&](int bit) SLUICE_INLINED {
-      return cases + (Plain ? found.high.of_cell(bit) : walk.state(found, bit));
+      if (!Plain) return cases + walk.state(found, bit);
+      // Only a word's last cell needs the next word, so that is loaded for it alone.
+      if (bit == word_bits - 1 && !portions_are_single) [[unlikely]]
+        return cases + walk.high_corners(step).of_cell(bit);
+      return cases + found.high.of_cell(bit);
     };
     const Word crossed = walk.crossed_cells(step);
 
@@ -233,7 +237,7 @@ void write_segments(const GridWalk& walk, const GridCounts& counts, const PointP
     return cells;
   };
   for_each_portion(
-      {"write triangles", 128}, segments.count(), crossed_cells,
+      {"write triangles", 512}, segments.count(), crossed_cells,
       SegmentWriter<Index>{
           walk, segments, placer, corners, summaries, read(counts.primitives),
           read(counts.edge_points), read(counts.tied_points), counts.edge_points.total,

@@ -89,14 +89,14 @@ SLUICE_FUNCTION SegmentCounts count_segment(const GridWalk& walk, const Segments
   SegmentCounts counts{.summary = {.crossed = static_cast<std::uint8_t>(words)}};
   const Word has_cells = walk.lattice().has_cells(segment.start) ? ~Word{0} : 0;
   walk.for_each_word(segment, words, [&](int word, const GridWalk::Step& step) SLUICE_INLINED {
-    const Word cells = walk.crossed_cells(step) & step.edges & has_cells;
     if ((near_special >> word & 1) == 0 && !walk.has_hidden_cell(step)) [[likely]] {
       const CornerBits high = walk.inner_high_corners(step);
       counts.add_edges(step, {high});
-      counts.primitives += walk.count_untied(high, cells);
+      counts.primitives += walk.count_untied(high, step.edges & has_cells);
       return;
     }
     counts.summary.irregular |= 1 << word;
+    const Word cells = walk.crossed_cells(step) & step.edges & has_cells;
     const GridWalk::Corners found = walk.all_corners(step);
     const Word tied = cells & ~found.holes & found.special.any();
     counts.add_edges(step, found);
@@ -125,7 +125,7 @@ GridCounts count_grid_contour(const GridWalk& walk, const BitField& candidate_wo
   GridCounts::Summary* summaries = write(result.summaries);
   std::uint16_t* counters = write(counter_array);
   result.primitives =
-      count_and_scan({"count triangles", 256}, segments.count(), [=] SLUICE_WORKLET(Id index) {
+      count_and_scan({"count triangles", 512}, segments.count(), [=] SLUICE_WORKLET(Id index) {
         const Segments::Segment segment = segments[index];
         const Word words = surveys[index].crossed;
         SegmentCounts counts;

@@ -26,15 +26,15 @@ class Gradients {
   SLUICE_FUNCTION bool is_well_inside_image(const std::array<Id, 3>& index) const {
     bool is_inside = points_.is_image();
     for (int axis = 0; axis < 3; ++axis)
-      is_inside &= (index[axis] > 0) & (index[axis] + 2 < lattice_.size()[axis]);
+      is_inside &= index[axis] > 0 && index[axis] + 2 < lattice_.size()[axis];
     return is_inside;
   }
 
   /// The weighted sum of two gradients there, up to a factor, with no test for the boundary.
   SLUICE_FUNCTION Vector between(Stencils::Term from, Stencils::Term to) const {
     const auto rise = [&](Id stride) {
-      return (heights_[from.point + stride] - heights_[from.point - stride]) * from.weight +
-             (heights_[to.point + stride] - heights_[to.point - stride]) * to.weight;
+      return heights_.rise_around(from.point, stride) * from.weight +
+             heights_.rise_around(to.point, stride) * to.weight;
     };
     const auto& size = lattice_.size();
     return of_image_[0] * rise(1) + of_image_[1] * rise(size[0]) +
@@ -81,6 +81,8 @@ AnyArray grid_normals(const Lattice& lattice, const GridPoints& grid_points, con
   const Gradients gradients(lattice, points, heights);
   const Divider by_row(lattice.size()[0]);
   const Divider by_slab(lattice.size()[1]);
+  constexpr Id points_ahead = 16;
+  const Id last = stencils.count() - 1;
   const Id slab = lattice.size()[0] * lattice.size()[1];
   const Stencils::Term* terms = read(stencils.terms);
   const PointWriter out(normals, this_device());
@@ -93,7 +95,7 @@ AnyArray grid_normals(const Lattice& lattice, const GridPoints& grid_points, con
     const Stencils::Term from = terms[2 * point];
     const Stencils::Term to = terms[2 * point + 1];
     const std::array start = index_of(from.point);
-    heights.prefetch(to.point + slab + 2 * by_row.divisor());
+    heights.prefetch(terms[2 * std::min(point + points_ahead, last) + 1].point + slab);
     const Vector gradient = gradients.is_well_inside_image(start)
                                 ? gradients.between(from, to)
                                 : gradients.at(start, from.point) * from.weight +

@@ -202,7 +202,7 @@ class GridWalk {
     return table_.state(word.high.of_cell(bit), word.special.of_cell(bit));
   }
 
-  /// The primitives of cells that have no tied corner.
+  /// The primitives of cells, crossed or not, that have no tied corner.
   ///
   /// A loop through n edges makes n - 2 triangles, so cells with one loop are counted 64 at a time.
   /// A cell can have more only if its samples both rise and fall along each of two axes.
@@ -213,17 +213,18 @@ class GridWalk {
     };
     const Word turns = ((rises(0, 1) | rises(2, 3)) & (rises(1, 0) | rises(3, 2))) |
                        ((rises(0, 2) | rises(1, 3)) & (rises(2, 0) | rises(3, 1)));
-    const Word simple = lattice_.size()[2] > 1 ? cells & ~turns : 0;
     // Around the near or the far face, an even number of edges is crossed: 2 if any, and never 4.
     const auto is_cut = [](const std::array<Word, 4>& face) {
       return (face[0] ^ face[1]) | (face[0] ^ face[2]) | (face[0] ^ face[3]);
     };
     const Word near_is_cut = is_cut(near);
     const Word far_is_cut = is_cut(far);
+    const Word crossed = cells & (near_is_cut | far_is_cut | (near[0] ^ far[0]));
+    const Word simple = lattice_.size()[2] > 1 ? crossed & ~turns : 0;
     int count = 2 * (count_bits(near_is_cut & far_is_cut & simple) -
                      count_bits(~(near_is_cut | far_is_cut) & simple));
     for (int row = 0; row < 4; ++row) count += count_bits((near[row] ^ far[row]) & simple);
-    for (const auto entry : SetBits(cells & ~simple, 0))
+    for (const auto entry : SetBits(crossed & ~simple, 0))
       count += case_of(high.of_cell(entry.bit)).count;
     return count;
   }
@@ -234,15 +235,11 @@ class GridWalk {
   SLUICE_FUNCTION static CornerBits corners(const Step& step, const Load& load) {
     CornerBits result{};
     for (int row = 0; row < 4; ++row) {
-      Word near = load(step.rows[row]);
-      Word next = load(step.rows[row] + step.next);
-      if (step.next == 0) {
-        const Word last = step.edges + 1;
-        next = (near & last) != 0 ? ~Word{0} : 0;
-        near = (near & step.edges) | (next & ~step.edges);
-      }
-      result.near[row] = near;
-      result.far[row] = shifted_by_one(near, next);
+      const Word word = load(step.rows[row]);
+      const Word last = word & (step.edges + 1);
+      result.near[row] = (word & step.edges) | last | last << 1;
+      const Word next = step.next == 0 ? last >> (word_bits - 1) : load(step.rows[row] + 1);
+      result.far[row] = shifted_by_one(result.near[row], next);
     }
     return result;
   }

@@ -33,6 +33,13 @@ class Heights {
     return (type_ == ValueType::float32 ? load<float>(point) : load_any(point)) * 0.5 - half_level_;
   }
 
+  /// How much the field itself rises from `stride` points before this one to as many after.
+  SLUICE_FUNCTION double rise_around(Id point, Id stride) const {
+    if (type_ == ValueType::float32)
+      return load<float>(point + stride) - load<float>(point - stride);
+    return load_any(point + stride) - load_any(point - stride);
+  }
+
   SLUICE_FUNCTION void prefetch(Id point) const {
     sluice::prefetch(static_cast<const char*>(values_) + point * value_size_);
   }
@@ -40,8 +47,8 @@ class Heights {
   /// How far along the edge from one point to another the isovalue is met, from 0 to 1.
   SLUICE_FUNCTION double crossing(Id from, Id to) const {
     const double start = (*this)[from];
-    const double fall = start - (*this)[to];
-    return fall == 0 ? 0 : start / fall;
+    const double along = start / (start - (*this)[to]);
+    return along > 0 ? along : 0;  // Also where it is 0 / 0, from a tied sample to itself.
   }
 
  private:
