@@ -94,6 +94,7 @@ KERNEL_TEST(MdRange, RefusesWhatTheDeviceCannotRun) {
 KERNEL_TEST(MdRange, GivesA3dWorkletItsFlatIndex) {
   for (const MdIndex<3> size : {MdIndex<3>{33, 9, 70}, {1, 1, 700}, {5000, 2, 1}, {4, 0, 4}}) {
     std::vector<Id> expected;
+    expected.reserve(size[0] * size[1] * size[2]);
     for (Id flat = 0; flat < size[0] * size[1] * size[2]; ++flat) {
       expected.push_back(flat % size[0] << 40 | flat / size[0] % size[1] << 20 |
                          flat / size[0] / size[1]);
@@ -141,7 +142,7 @@ KERNEL_TEST(Atomics, LoseNoUpdate) {
     if (i % 100 == 0) atomic_min(real[1], static_cast<float>(-i));
   });
   EXPECT_TRUE(holds(counters, {size * (size - 1) / 2, -3, size - 1, 42, 1, 1023}));
-  EXPECT_TRUE(holds(reals, {size / 2, 100 - size}));
+  EXPECT_TRUE(holds(reals, {0.5F * size, 100 - size}));
 }
 
 void fail_from(Id first) {
