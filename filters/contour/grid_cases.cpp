@@ -47,7 +47,8 @@ GridCase grid_case(const std::vector<Crossing>& crossings, unsigned high, unsign
   return result;
 }
 
-GridCase turned_over(GridCase primitives) {
+GridCase turned_over(const GridCase& original) {
+  GridCase primitives = original;
   for (int first = 0; first < 3 * primitives.count; first += 3) {
     std::swap(primitives.sites[first], primitives.sites[first + 1]);
   }
