@@ -20,13 +20,16 @@ dependencies:
   - nlohmann_json=3.12
   - libdeflate=1.25
   - lz4-c=1.10
-  - fast_float
+  - fast_float=8.1
+  - expat=2
+  - liblzma-devel=5
   - zlib
   # Tests.
   - gtest=1.17
   - python=3.12
   - numpy=2.5
   - pytest=9.1
-  - meshio
-  - ruff
-  - mypy
+  - meshio=5.3
+  - h5py
+  - ruff=0.16
+  - mypy=1.20
