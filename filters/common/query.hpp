@@ -37,7 +37,7 @@ std::vector<BitField> classify_all(const AnyArray& scalars, const RowLayout& lay
 Classified classify_grid(const ChosenField& chosen, const AnyArray& scalars, const Lattice& points,
                          const Query& query, IndexUse use);
 
-/// The values at a mesh's points. The candidates are cells.
+/// The values at a mesh's points. The candidates are runs of 64 cells. The query seeks no failures.
 Classified classify_mesh(const ChosenField& chosen, const AnyArray& scalars, const Cells& cells,
                          const Query& query, IndexUse use);
 

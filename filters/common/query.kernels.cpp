@@ -139,17 +139,6 @@ BitField words_of_bricks(const Lattice& lattice, const Bricks& bricks, const Bit
   return result;
 }
 
-BitField cells_of_runs(Id cell_count, Id run_length, const BitField& runs) {
-  const Divider run_of_word(run_length / word_bits);
-  const Word* in = read(runs);
-  BitField cells(words_for(cell_count));
-  Word* out = write(cells);
-  for_each({"cells of runs", 4 * Kernel::default_grain}, cells.size(), [=] SLUICE_WORKLET(Id word) {
-    out[word] = test_bit(in, run_of_word(word).quotient) ? ~Word{0} : 0;
-  });
-  return cells;
-}
-
 }  // namespace
 
 std::vector<BitField> classify_all(const AnyArray& scalars, const RowLayout& layout,
@@ -204,9 +193,8 @@ Classified classify_mesh(const ChosenField& chosen, const AnyArray& scalars, con
   Classified result{classify_all(scalars, RowLayout(scalars.size()), query.tests)};
   const RangeIndex index = index_of_runs(chosen, scalars, cells, use);
   if (!index.empty()) {
-    const BitField runs = candidate_groups(
-        query, [&](int test) { return sought(query, coverage(index, query.tests[test])); });
-    result.candidates = cells_of_runs(cells.count, index.run_length, runs);
+    result.candidates = candidate_groups(
+        query, [&](int test) { return runs_with_value_inside(index, query.tests[test]); });
   }
   return result;
 }

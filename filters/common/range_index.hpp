@@ -49,8 +49,8 @@ class Bricks {
 /// has NaN for one of them. Empty if the query is to do without.
 struct RangeIndex {
   AnyArray ranges;
-  /// In a mesh, how many cells a run has: a multiple of 64.
-  Id run_length = 0;
+  /// In a mesh, whose groups are runs of 64 cells, the same for each 64 runs.
+  AnyArray coarse_ranges;
 
   bool empty() const { return ranges.empty(); }
   Id group_count() const { return ranges.size() / 2; }
@@ -65,13 +65,16 @@ struct Coverage {
 namespace SLUICE_DEVICE {
 
 /// Counts a query of `chosen`, whose values are `scalars`, and builds or finds its index if `use`
-/// says so. There is none where it would take more than 3% of the values' memory.
+/// says so. There is none where it would take more than 3% of the data's memory.
 RangeIndex index_of_bricks(const ChosenField& chosen, const AnyArray& scalars,
                            const Lattice& lattice, IndexUse use);
 RangeIndex index_of_runs(const ChosenField& chosen, const AnyArray& scalars, const Cells& cells,
                          IndexUse use);
 
 Coverage coverage(const RangeIndex& index, const Bounds& bounds);
+
+/// Coverage::has_value_inside, which looks at the runs only where the coarse ranges cannot tell.
+BitField runs_with_value_inside(const RangeIndex& runs, const Bounds& bounds);
 
 }  // namespace SLUICE_DEVICE
 }  // namespace sluice

@@ -11,7 +11,7 @@ namespace sluice::SLUICE_DEVICE {
 namespace {
 
 /// Two entries per this many values come to less than 3% of them.
-constexpr Id fewest_values_per_group = 67;
+constexpr Id fewest_values_per_group = 68;
 
 /// Values as integers that have the same order. NaNs lie beyond the infinities, so a plain minimum
 /// and maximum, which compilers vectorise, notice them too.
@@ -42,6 +42,14 @@ struct KeyRange {
     const Key key = Order<T>::key(value);
     min = key < min ? key : min;
     max = key > max ? key : max;
+  }
+
+  SLUICE_FUNCTION bool may_have_inside(Interval<T> interval) const {
+    return !((Order<T>::value(max) < interval.low) | (Order<T>::value(min) > interval.high));
+  }
+
+  SLUICE_FUNCTION bool may_have_outside(Interval<T> interval) const {
+    return !(interval.contains(Order<T>::value(min)) && interval.contains(Order<T>::value(max)));
   }
 
   struct Combine {
@@ -87,11 +95,12 @@ AnyArray brick_ranges(const Array<T>& scalars, const Lattice& lattice) {
 }
 
 template <class T, class Index>
-AnyArray run_ranges(const Array<T>& scalars, const Cells& cells, Id run_length) {
+AnyArray run_ranges(const Array<T>& scalars, const Cells& cells) {
+  constexpr Id run_length = word_bits;
   const auto view = cells.read<Index>(this_device());
   const T* values = read(scalars);
   const Id count = cells.count;
-  return group_ranges<T>({"index runs", 16}, divide_rounding_up(count, run_length),
+  return group_ranges<T>({"index runs", 64}, divide_rounding_up(count, run_length),
                          [=] SLUICE_WORKLET(Id run, Share share) {
                            const Id end = view.first(std::min(count, (run + 1) * run_length));
                            KeyRange<T> range;
@@ -107,28 +116,60 @@ template <class T>
 Coverage coverage_of(const RangeIndex& index, Interval<T> interval) {
   const KeyRange<T>* ranges = read(Array<KeyRange<T>>(index.ranges.buffer()));
   const auto inside = [=] SLUICE_WORKLET(Id group) {
-    const T min = Order<T>::value(ranges[group].min);
-    const T max = Order<T>::value(ranges[group].max);
-    return !((max < interval.low) | (min > interval.high));
+    return ranges[group].may_have_inside(interval);
   };
   const auto outside = [=] SLUICE_WORKLET(Id group) {
-    return !(interval.contains(Order<T>::value(ranges[group].min)) &&
-             interval.contains(Order<T>::value(ranges[group].max)));
+    return ranges[group].may_have_outside(interval);
   };
   const Kernel kernel("query index", 4 * Kernel::default_grain);
   return {pack_bits(kernel, index.group_count(), inside),
           pack_bits(kernel, index.group_count(), outside)};
 }
 
+template <class T>
+AnyArray coarsened(const AnyArray& run_ranges) {
+  const Array<KeyRange<T>> runs(run_ranges.buffer());
+  const KeyRange<T>* in = read(runs);
+  const Id count = runs.size();
+  return group_ranges<T>(
+      {"index runs", 256}, words_for(count), [=] SLUICE_WORKLET(Id group, Share share) {
+        KeyRange<T> range;
+        for (Id run = group * word_bits + share.first;
+             run < std::min(count, (group + 1) * word_bits); run += share.stride) {
+          range = typename KeyRange<T>::Combine{}(range, in[run]);
+        }
+        return range;
+      });
+}
+
+template <class T>
+BitField find_runs(const RangeIndex& index, Interval<T> interval) {
+  const KeyRange<T>* runs = read(Array<KeyRange<T>>(index.ranges.buffer()));
+  const KeyRange<T>* coarse = read(Array<KeyRange<T>>(index.coarse_ranges.buffer()));
+  const Id count = index.group_count();
+  BitField result(words_for(count));
+  Word* out = write(result);
+  for_each("query index", result.size(), [=] SLUICE_WORKLET(Id word) {
+    Word bits = coarse[word].may_have_inside(interval) ? first_bits(count - word * word_bits) : 0;
+    if (coarse[word].may_have_outside(interval)) {
+      for (const auto entry : SetBits(bits, 0)) {
+        bits ^= Word{!runs[word * word_bits + entry.bit].may_have_inside(interval)} << entry.bit;
+      }
+    }
+    out[word] = bits;
+  });
+  return result;
+}
+
 /// What is kept with a field's array for one component and one way of grouping its values.
 struct IndexRecord {
   std::mutex mutex;
   bool was_queried = false;
-  AnyArray ranges;
+  RangeIndex index;
 };
 
-AnyArray find_or_build(const ChosenField& chosen, const std::string& grouping, IndexUse use,
-                       FunctionRef<AnyArray()> build) {
+RangeIndex find_or_build(const ChosenField& chosen, const std::string& grouping, IndexUse use,
+                         FunctionRef<RangeIndex()> build) {
   const bool is_magnitude = chosen.component.kind == Component::Kind::magnitude;
   const std::string key = "ranges of " + std::string(name_of(chosen.field.values.type())) + ' ' +
                           (is_magnitude ? "magnitude" : std::to_string(chosen.component.index)) +
@@ -139,12 +180,12 @@ AnyArray find_or_build(const ChosenField& chosen, const std::string& grouping, I
 
   const std::scoped_lock lock(record->mutex);
   const bool is_first_query = !std::exchange(record->was_queried, true);
-  if (record->ranges.empty() && (use == IndexUse::on || !is_first_query)) {
-    const AnyArray ranges = build();
+  if (record->index.empty() && (use == IndexUse::on || !is_first_query)) {
+    const RangeIndex index = build();
     this_device().synchronize();  // Other threads may use it from now on.
-    record->ranges = ranges;
+    record->index = index;
   }
-  return record->ranges;
+  return record->index;
 }
 
 }  // namespace
@@ -155,30 +196,39 @@ RangeIndex index_of_bricks(const ChosenField& chosen, const AnyArray& scalars,
     return {};
   const std::string grouping =
       "bricks of " + std::to_string(lattice.size()[0]) + " by " + std::to_string(lattice.size()[1]);
-  return {find_or_build(chosen, grouping, use, [&] {
-    return with_value_type(scalars.type(),
-                           [&]<class T>() { return brick_ranges(scalars.as<T>(), lattice); });
-  })};
+  return find_or_build(chosen, grouping, use, [&] {
+    return with_value_type(scalars.type(), [&]<class T>() {
+      return RangeIndex{brick_ranges(scalars.as<T>(), lattice)};
+    });
+  });
 }
 
 RangeIndex index_of_runs(const ChosenField& chosen, const AnyArray& scalars, const Cells& cells,
                          IndexUse use) {
-  const Id most_runs = scalars.size() / fewest_values_per_group;
-  if (use == IndexUse::off || most_runs == 0 || cells.connectivity.empty()) return {};
+  const Id data_bytes = scalars.bytes().size() + cells.connectivity.bytes().size();
+  const Id values_worth = data_bytes / static_cast<Id>(size_of(scalars.type()));
+  if (use == IndexUse::off || cells.connectivity.empty() ||
+      values_worth < fewest_values_per_group * words_for(cells.count))
+    return {};
   if (use == IndexUse::automatic && cells.connectivity.buffer()->may_change()) return {};
-  const Id run_length = word_bits * words_for(divide_rounding_up(cells.count, most_runs));
   const std::string grouping =
       "runs of " + std::to_string(cells.connectivity.buffer()->version()) + ' ' +
       std::to_string(cells.is_uniform() ? cells.uniform_size : cells.offsets.buffer()->version());
   const auto build = [&] {
     return with_value_type(scalars.type(), [&]<class T>() {
-      return with_index_type(cells.index_type(), [&]<class Index>() {
-        return run_ranges<T, Index>(scalars.as<T>(), cells, run_length);
+      const AnyArray runs = with_index_type(cells.index_type(), [&]<class Index>() {
+        return run_ranges<T, Index>(scalars.as<T>(), cells);
       });
+      return RangeIndex{runs, coarsened<T>(runs)};
     });
   };
-  if (cells.connectivity.buffer()->may_change()) return {build(), run_length};
-  return {find_or_build(chosen, grouping, use, build), run_length};
+  return cells.connectivity.buffer()->may_change() ? build()
+                                                   : find_or_build(chosen, grouping, use, build);
+}
+
+BitField runs_with_value_inside(const RangeIndex& runs, const Bounds& bounds) {
+  return with_value_type(runs.ranges.type(),
+                         [&]<class T>() { return find_runs(runs, bounds.as<T>()); });
 }
 
 Coverage coverage(const RangeIndex& index, const Bounds& bounds) {

@@ -10,9 +10,14 @@ namespace sluice::SLUICE_DEVICE {
 /// How many of a cell's points must be marked.
 enum class Marked : std::uint8_t { all, any, some_but_not_all };
 
-/// A bit per cell, from a bit per point. Where `candidates` is not empty, cells outside it get 0.
+/// A bit per cell, from a bit per point. `candidates` has a bit for each run of 64 cells, and
+/// unless it is empty the other runs get 0.
 BitField cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
                     const BitField& candidates = {});
+
+/// The ids of the same cells, in a time that grows with the candidates alone.
+Array<Id> list_cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
+                          const BitField& candidates);
 
 /// The points that some cell uses, or some kept cell.
 RankedBits used_points(const Cells& cells, Id point_count);

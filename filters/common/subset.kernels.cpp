@@ -1,5 +1,6 @@
 #include <sluice/algorithms/atomics.hpp>
 #include <sluice/algorithms/classify.hpp>
+#include <sluice/algorithms/copy.hpp>
 #include <sluice/algorithms/fill.hpp>
 #include <sluice/algorithms/pack_bits.hpp>
 #include <sluice/algorithms/rank_bits.hpp>
@@ -35,11 +36,13 @@ decltype(auto) with_view(const Cells& cells, const Function& function) {
 }
 
 template <class View>
-BitField test_cells(View cells, Id count, Marked wanted, const Word* marked,
-                    const BitField& candidates) {
-  const Word needs_all = wanted == Marked::all ? 1 : 0;
-  const Word refuses_all = wanted == Marked::some_but_not_all ? 1 : 0;
-  const auto test = [=] SLUICE_WORKLET(Id cell) {
+struct CellTest {
+  View cells;
+  const Word* marked;
+  Word needs_all;
+  Word refuses_all;
+
+  SLUICE_FUNCTION bool operator()(Id cell) const {
     const auto* points = cells.points(cell);
     const Id size = cells.size(cell);
     Word any = 0;
@@ -50,8 +53,28 @@ BitField test_cells(View cells, Id count, Marked wanted, const Word* marked,
       all &= bits;
     }
     return (any & ~((all & refuses_all) | (~all & needs_all)) & 1) != 0;
-  };
-  return pack_bits("test cells", count, test, candidates);
+  }
+};
+
+/// A word for each of the `runs` of 64 cells, or for every run if that is null.
+template <class View>
+BitField test_cells(View cells, Id count, Marked wanted, const Word* marked,
+                    const Array<Id>* runs) {
+  const CellTest<View> test{cells, marked, wanted == Marked::all,
+                            wanted == Marked::some_but_not_all};
+  if (runs == nullptr) return pack_bits("test cells", count, test);
+  const Id* listed = read(*runs);
+  return pack_bits("test cells", runs->size() * word_bits, [=] SLUICE_WORKLET(Id i) {
+    const Id cell = listed[i >> 6] * word_bits + (i & 63);
+    return cell < count && test(cell);
+  });
+}
+
+BitField test_runs(Marked wanted, const Cells& cells, const BitField& marked_points,
+                   const Array<Id>* runs) {
+  return with_view(cells, [&](auto view) {
+    return test_cells(view, cells.count, wanted, read(marked_points), runs);
+  });
 }
 
 /// Points are marked in bytes, which unlike bits take a plain store.
@@ -191,9 +214,23 @@ Cells counting_vertices(Id count) {
 
 BitField cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
                     const BitField& candidates) {
-  return with_view(cells, [&](auto view) {
-    return test_cells(view, cells.count, wanted, read(marked_points), candidates);
-  });
+  if (candidates.empty()) return test_runs(wanted, cells, marked_points, nullptr);
+  const Array<Id> runs = list_set_bits(rank_bits(candidates));
+  BitField bits = filled<Word>(words_for(cells.count), 0);
+  scatter(test_runs(wanted, cells, marked_points, &runs), runs, bits);
+  return bits;
+}
+
+Array<Id> list_cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
+                          const BitField& candidates) {
+  if (candidates.empty()) return list_set_bits(rank_bits(cells_with(wanted, cells, marked_points)));
+  const Array<Id> runs = list_set_bits(rank_bits(candidates));
+  Array<Id> list = list_set_bits(rank_bits(test_runs(wanted, cells, marked_points, &runs)));
+  const Id* listed = read(runs);
+  Id* ids = write(list);
+  for_each("name cells", list.size(),
+           [=] SLUICE_WORKLET(Id i) { ids[i] = listed[ids[i] >> 6] * word_bits + (ids[i] & 63); });
+  return list;
 }
 
 RankedBits used_points(const Cells& cells, Id point_count) {

@@ -1,4 +1,3 @@
-#include <sluice/algorithms/combine_bits.hpp>
 #include <sluice/algorithms/pack_bits.hpp>
 #include <sluice/algorithms/rank_bits.hpp>
 #include <sluice/filters/common/subset.hpp>
@@ -18,14 +17,17 @@ struct Cutter {
   PointReader points;
   const Word* high;
   const Word* low;
+  const Word* hidden;
 
   SLUICE_FUNCTION Key key(Id high_end, Id low_end) const {
     return {static_cast<Index>(high_end),
             static_cast<Index>(test_bit(low, high_end) ? high_end : low_end)};
   }
 
-  /// A bit for each of the first corners that is high. None if a sample is not finite.
+  /// A bit for each of the first corners that is high. None if the cell is hidden, or a sample not
+  /// finite.
   SLUICE_FUNCTION unsigned high_corners(Id cell) const {
+    if (hidden != nullptr && test_bit(hidden, cell)) return 0;
     const Index* ids = cells.points(cell);
     const Id size = cells.size(cell);
     Word corners = 0;
@@ -181,12 +183,15 @@ template <class Index>
 std::array<KeyedPrimitives<Index>, 3> cut_cells(const Mesh& mesh, const CellTypeSet& types,
                                                 const BitField& hidden, const Level& level,
                                                 const Heights& heights, bool with_source_cells) {
-  const Array<Id> crossed = list_set_bits(rank_bits(
-      combine_bits(cells_with(Marked::some_but_not_all, mesh.cells, level.high, level.candidates),
-                   BitOperation::first_only, hidden)));
+  const Array<Id> crossed =
+      list_cells_with(Marked::some_but_not_all, mesh.cells, level.high, level.candidates);
   const PointReader points(mesh.points, this_device());
-  const Cutter<Index> cutter{mesh.cells.read<Index>(this_device()), read(mesh_cases(types)), points,
-                             read(level.high), read(level.low)};
+  const Cutter<Index> cutter{mesh.cells.read<Index>(this_device()),
+                             read(mesh_cases(types)),
+                             points,
+                             read(level.high),
+                             read(level.low),
+                             read(hidden)};
   const Polyhedra polyhedra(mesh.cells.faces, points, cutter.high, this_device());
 
   // A cell of dimension d gives primitives of d corners.

@@ -79,9 +79,11 @@ BitField passing_cells(const Cells& cells, const ChosenField& chosen,
   return over_components(chosen, [&](const ChosenField& one) {
     const Classified points =
         classify_mesh(one, scalars_of(one.field, one.component), cells, query, options.index);
-    BitField passing = points.candidates;
-    for (const BitField& marked : points.passing)
-      passing = cells_with(wanted, cells, marked, passing);
+    BitField passing;
+    for (const BitField& marked : points.passing) {
+      passing = combine_bits(passing, BitOperation::both,
+                             cells_with(wanted, cells, marked, points.candidates));
+    }
     return passing;
   });
 }
