@@ -60,7 +60,7 @@ KernelScope::KernelScope(const Kernel& kernel, Id size) : lock_(lock_space()) {
   current_monitor().step_started(kernel.name, size);
 }
 
-void for_each_chunk(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)> body) {
+void run_chunks(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)> body) {
   if (size <= 0) return;
   using Host = Kokkos::DefaultHostExecutionSpace;
   using Chunks =

@@ -36,6 +36,9 @@ class KernelScope {
 
 /// On a host space, the primitives of cpu/ that are tuned to vectors and caches run through this.
 /// It calls `body(begin, end)` on its threads for chunks that cover [0, size) once.
-void for_each_chunk(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)> body);
+void run_chunks(const Kernel& kernel, Id size, FunctionRef<void(Id, Id)> body);
+
+/// A reference hides sluice::for_each_chunk, where a function would be ambiguous with it.
+inline constexpr auto& for_each_chunk = run_chunks;
 
 }  // namespace sluice::on_kokkos
