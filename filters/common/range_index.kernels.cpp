@@ -45,7 +45,9 @@ struct KeyRange {
   }
 
   SLUICE_FUNCTION bool may_have_inside(Interval<T> interval) const {
-    return !((Order<T>::value(max) < interval.low) | (Order<T>::value(min) > interval.high));
+    const bool lies_apart =
+        Order<T>::value(max) < interval.low || Order<T>::value(min) > interval.high;
+    return !lies_apart;  // So a NaN says yes.
   }
 
   SLUICE_FUNCTION bool may_have_outside(Interval<T> interval) const {
