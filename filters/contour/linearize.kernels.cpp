@@ -101,15 +101,16 @@ Layouts find_layouts(const ScalarMesh& mesh, const CellsView<Id>& cells) {
                                Heights(mesh.scalars, 0, this_device())};
   const Welded<Id> welded = weld<Id>(mesh.dataset.cell_count(), layout_of, GroupName::rank);
 
-  Array<CellLayout> distinct(welded.lowest.count());
-  CellLayout* out = write(distinct);
+  Array<LayoutKey> distinct(welded.lowest.count());
+  LayoutKey* out = write(distinct);
   for_each_set_bit("list layouts", welded.lowest, [=] SLUICE_WORKLET(Id word, SetBits bits) {
-    for (const auto [bit, rank] : bits) {
-      const LayoutKey key = layout_of(word * word_bits + bit);
-      out[rank] = {static_cast<CellType>(key[0]), key[1], {key[2], key[3], key[4]}, key[5]};
-    }
+    for (const auto [bit, rank] : bits) out[rank] = layout_of(word * word_bits + bit);
   });
-  return {welded.groups, SubdivisionTable(distinct.host())};
+  std::vector<CellLayout> layouts;
+  for (const LayoutKey& key : distinct.host()) {
+    layouts.push_back({static_cast<CellType>(key[0]), key[1], {key[2], key[3], key[4]}, key[5]});
+  }
+  return {welded.groups, SubdivisionTable(layouts)};
 }
 
 struct Divided {
