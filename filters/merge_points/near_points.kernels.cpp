@@ -68,9 +68,7 @@ RankedBits settle_in_rounds(PointBins<Real, Index>& bins) {
   constexpr int most_rounds = 48;
   const Id count = bins.points.size();
   const NearSearch<Real, Index> search = write(bins);
-  RankedBits waiting = make_ranked_bits(
-      "all points", words_for(count),
-      [=] SLUICE_WORKLET(Id word) { return first_bits(count - word * word_bits); });
+  RankedBits waiting = all_bits(count);
   for (int round = 0; round < most_rounds && waiting.count() > 0; ++round) {
     for_each_set_bit({"try to survive", 1024}, waiting, [=] SLUICE_WORKLET(Id word, SetBits bits) {
       for (const auto entry : bits) search.try_to_survive(word * word_bits + entry.bit);

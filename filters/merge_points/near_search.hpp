@@ -46,7 +46,8 @@ template <class Real, class Index>
 struct BinnedPoint {
   static constexpr Index undecided = std::numeric_limits<Index>::max();
 
-  std::array<Real, 3> xyz;
+  /// A fourth stands where padding would, so that every byte that goes to the host was written.
+  std::array<Real, sizeof(Real) < sizeof(Index) ? 4 : 3> xyz;
   Index id;
   /// The lowest survivor found so far within the tolerance, which for a survivor is itself.
   Index owner;
