@@ -119,6 +119,12 @@ def test_stock_vtk_reads_each_step_of_a_series():
         assert_same(read_with_vtk(f"out/step_000{step}.vtu"), original)
 
 
+def test_vtkhdf_says_that_a_lone_step_loses_its_time():
+    picked = succeed("convert", CLEAN / "two.pvd", "--step=1", "-o", "out.vtkhdf")
+    assert "left out the time 1 " in picked.stderr
+    assert succeed("convert", CLEAN / "pieces" / "a.vtu", "-o", "out.vtkhdf").stderr == ""
+
+
 def test_every_step_of_blocks_in_vtkhdf_is_its_own():
     import h5py
 

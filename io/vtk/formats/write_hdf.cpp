@@ -279,6 +279,7 @@ class VtkHdfWriter final : public HdfWriter {
     // VTK lays out a lone step in another way, so the first waits to see whether more follow.
     if (times_.size() == 1) {
       first_ = data;
+      first_has_time_ = time.has_value();
       return;
     }
     if (times_.size() == 2) add_first();
@@ -290,7 +291,11 @@ class VtkHdfWriter final : public HdfWriter {
 
   void finish() override {
     const auto lock = lock_libraries();
-    if (times_.size() == 1) add_first();
+    if (times_.size() == 1) {
+      if (first_has_time_)
+        remark(note_, fmt::format("left out the time {} of a lone step; .pvd keeps it", times_[0]));
+      add_first();
+    }
     for (const DatasetGroup& group : groups_) group.finish();
     if (is_series() && is_tree_) {
       // Without these too, VTK can forget that the blocks have steps, and give the first for all.
@@ -352,6 +357,7 @@ class VtkHdfWriter final : public HdfWriter {
   bool is_tree_ = false;
   std::vector<double> times_;
   Block first_;
+  bool first_has_time_ = false;
 };
 
 }  // namespace
