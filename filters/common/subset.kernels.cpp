@@ -192,24 +192,6 @@ Cells compact_mixed(const Cells& cells, const RankedBits& kept, NewPointIds new_
                       lists.entries);
 }
 
-template <class Target, class Source>
-AnyArray converted(const Array<Source>& ids) {
-  Array<Target> result(ids.size());
-  const Source* in = read(ids);
-  Target* out = write(result);
-  for_each("convert ids", ids.size(),
-           [=] SLUICE_WORKLET(Id i) { out[i] = static_cast<Target>(in[i]); });
-  return result;
-}
-
-template <class Index>
-Cells counting_vertices(Id count) {
-  Array<Index> connectivity(count);
-  Index* out = write(connectivity);
-  for_each("vertices", count, [=] SLUICE_WORKLET(Id i) { out[i] = static_cast<Index>(i); });
-  return Cells::uniform(CellType::vertex, 1, connectivity);
-}
-
 }  // namespace
 
 BitField cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
@@ -266,8 +248,8 @@ Cells compact(const Cells& cells, const RankedBits& kept, const RankedBits* used
 
 AnyArray ids_as(ValueType type, const AnyArray& ids) {
   if (ids.type() == type) return ids;
-  return type == ValueType::int64 ? converted<Id>(ids.as<std::int32_t>())
-                                  : converted<std::int32_t>(ids.as<Id>());
+  if (type == ValueType::int64) return copy(converted<Id>(ids.as<std::int32_t>()));
+  return copy(converted<std::int32_t>(ids.as<Id>()));
 }
 
 Cells renumbered(const Cells& cells, const AnyArray& old_to_new) {
@@ -290,8 +272,9 @@ Dataset extract_cells(const Dataset& mesh, const RankedBits& kept) {
 }
 
 Cells vertex_cells(Id point_count) {
-  return with_index_type(index_type_for(point_count),
-                         [&]<class Index>() { return counting_vertices<Index>(point_count); });
+  return with_index_type(index_type_for(point_count), [&]<class Index>() {
+    return Cells::uniform(CellType::vertex, 1, copy(counting<Index>(point_count)));
+  });
 }
 
 }  // namespace sluice::SLUICE_DEVICE
