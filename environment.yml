@@ -24,10 +24,17 @@ dependencies:
   - expat=2
   - liblzma-devel=5
   - zlib
-  # Tests.
-  - gtest=1.17
+  - mpich=5.0
+  # The Python module, and packages.
   - python=3.12
   - numpy=2.5
+  - nanobind=2.12
+  - scikit-build-core
+  - pip
+  - rattler-build
+  # Tests.
+  - gtest=1.17
+  - pyvista=0.49
   - pytest=9.1
   - meshio=5.3
   - h5py
