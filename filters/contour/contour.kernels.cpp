@@ -5,12 +5,12 @@
 #include <sluice/filters/common/grid.hpp>
 #include <sluice/filters/common/query.hpp>
 #include <sluice/filters/common/scalars.hpp>
+#include <sluice/filters/common/subdivision.hpp>
 #include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/contour/contour_kernels.hpp>
 #include <sluice/filters/contour/heights.hpp>
 #include <sluice/filters/contour/level_set.hpp>
 #include <sluice/filters/contour/linearize.hpp>
-#include <sluice/filters/contour/subdivision.hpp>
 
 namespace sluice::SLUICE_DEVICE {
 namespace {

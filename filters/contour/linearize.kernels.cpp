@@ -1,12 +1,12 @@
 #include <sluice/algorithms/combine_bits.hpp>
 #include <sluice/filters/common/ear_clipping.hpp>
 #include <sluice/filters/common/interpolate.hpp>
+#include <sluice/filters/common/subdivision_table.hpp>
 #include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/common/visibility.hpp>
 #include <sluice/filters/common/weld.hpp>
 #include <sluice/filters/contour/heights.hpp>
 #include <sluice/filters/contour/linearize.hpp>
-#include <sluice/filters/contour/subdivision_table.hpp>
 
 namespace sluice::SLUICE_DEVICE {
 namespace {

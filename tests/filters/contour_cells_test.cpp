@@ -2,9 +2,9 @@
 
 #include <sluice/algorithms/error.hpp>
 #include <sluice/data/cell_shape.hpp>
+#include <sluice/filters/common/node_lattice.hpp>
 #include <sluice/filters/contour.hpp>
 #include <sluice/filters/contour/cases.hpp>
-#include <sluice/filters/contour/node_lattice.hpp>
 
 #include "filters/samples.hpp"
 #include "support/devices.hpp"

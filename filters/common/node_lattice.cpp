@@ -1,4 +1,4 @@
-#include <sluice/filters/contour/node_lattice.hpp>
+#include <sluice/filters/common/node_lattice.hpp>
 
 #include <algorithm>
 #include <cstdlib>

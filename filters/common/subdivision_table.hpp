@@ -1,7 +1,7 @@
 #pragma once
 
 #include <sluice/algorithms/array.hpp>
-#include <sluice/filters/contour/subdivision.hpp>
+#include <sluice/filters/common/subdivision.hpp>
 
 namespace sluice {
 

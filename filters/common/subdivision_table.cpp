@@ -1,4 +1,4 @@
-#include <sluice/filters/contour/subdivision_table.hpp>
+#include <sluice/filters/common/subdivision_table.hpp>
 
 namespace sluice {
 

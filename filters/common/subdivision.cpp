@@ -1,6 +1,6 @@
 #include <sluice/algorithms/error.hpp>
-#include <sluice/filters/contour/node_lattice.hpp>
-#include <sluice/filters/contour/subdivision.hpp>
+#include <sluice/filters/common/node_lattice.hpp>
+#include <sluice/filters/common/subdivision.hpp>
 
 #include <fmt/format.h>
 
