@@ -137,11 +137,13 @@ class Declare {
     return finish({Port{}}, PortType::mesh);
   }
 
-  /// One table of all blocks together.
-  Registration tabulates(Table (*filter)(Datasets, const Options&, const Device&)) {
+  /// One table of all blocks together. If `input` accepts a table, the filter gets its columns as
+  /// the point fields of a dataset.
+  Registration tabulates(Table (*filter)(Datasets, const Options&, const Device&),
+                         const Port& input = {}) {
     type_.tabulate = untyped(filter);
     if (!type_.combine) needs_whole_dataset();
-    return finish({Port{}}, PortType::table);
+    return finish({input}, PortType::table);
   }
 
   /// A dataset that follows from the options alone.

@@ -35,6 +35,14 @@ bool comes_down(const Plan& plan, NodeId id) {
          (plan[id].is_target || std::ranges::any_of(plan[id].consumers, is_on_host));
 }
 
+/// A table becomes a row of points, with its columns as their fields.
+SharedData as_mesh(const SharedData& data) {
+  const Table* table = std::get_if<Table>(data.get());
+  if (table == nullptr) return data;
+  const Dataset rows{Image{Extent{{table->row_count(), 1, 1}}}, table->columns};
+  return std::make_shared<const Data>(Block{.dataset = rows});
+}
+
 class Presence {
  public:
   explicit Presence(std::atomic<int>& count) : count_(count) { ++count_; }
@@ -178,10 +186,18 @@ Result NodeRunner::compute_on(const Task& task, const Workload& work, const Devi
   result.data = std::make_shared<const Data>(
       planned.type->compute
           ? planned.type->compute(task.inputs, planned.options, device)
-          : apply_over_blocks({planned, std::get<Block>(*task.inputs.front().data), device,
+          : apply_over_blocks({planned, std::get<Block>(*as_mesh(task.inputs.front().data)), device,
                                task.wanted, task.may_lack_fields, keep_note}));
   if (type_of(*result.data) != planned.type->output) {
     throw Error("its output is not of the type that it declares");
+  }
+  if (planned.type->compute && planned.type->explain_empty && size_of(*result.data).points == 0) {
+    const SharedData input = as_mesh(task.inputs.front().data);
+    if (size_of(*input).points > 0) {
+      keep_note(
+          "the result is empty: " +
+          planned.type->explain_empty(std::get<Block>(*input).leaves(), planned.options, device));
+    }
   }
   if (&device == &cpu() && named_device_ == nullptr && work.type.nanoseconds_per_point) {
     engine_.chooser.learn(work, seconds_since(start) / nodes_at_work_, *result.data);

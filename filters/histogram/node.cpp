@@ -7,7 +7,9 @@ namespace {
 using Options = HistogramOptions;
 
 const Registration node =
-    Declare<Options>("histogram", "Counts a field's values in equal bins, over all blocks together")
+    Declare<Options>(
+        "histogram",
+        "Counts the values of a field, over all blocks, or of a table's column, in equal bins")
         .field(&Options::field)
         .component(&Options::component)
         .parameter("bins", &Options::bins, "The number of bins")
@@ -17,7 +19,7 @@ const Registration node =
         .carries_nothing()
         .checked_by(check)
         .costs(0.7)
-        .tabulates(histogram);
+        .tabulates(histogram, {.accepts = {PortType::mesh, PortType::table}});
 
 }  // namespace
 }  // namespace sluice
