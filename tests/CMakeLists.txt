@@ -19,13 +19,14 @@ function(sluice_add_tests name)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
-# The test_*.py files of the current folder, which find the built programs on PATH.
+# The test_*.py files of the current folder, which find the built programs and package.
 function(sluice_add_python_tests name)
   if(Python_FOUND)
     add_test(NAME ${name}
       COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES
-      ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
+    set_property(TEST ${name} PROPERTY ENVIRONMENT_MODIFICATION
+      PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin
+      PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python)
   endif()
 endfunction()
 

@@ -1,0 +1,1 @@
+"""Fast visualization filters."""
