@@ -29,6 +29,7 @@ std::array<double, 3> Image::position(const std::array<double, 3>& steps) const 
 }
 
 ValueType Image::point_type() const {
+  if (whole) return Image{*whole, origin, spacing, direction}.point_type();
   double farthest = 0;
   for (int corner = 0; corner < 8; ++corner) {
     std::array<double, 3> steps{};

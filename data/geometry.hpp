@@ -4,6 +4,7 @@
 #include <sluice/data/cells.hpp>
 
 #include <array>
+#include <optional>
 #include <variant>
 
 namespace sluice {
@@ -31,6 +32,8 @@ struct Image {
   std::array<double, 3> spacing{1, 1, 1};
   /// Row after row.
   std::array<double, 9> direction{1, 0, 0, 0, 1, 0, 0, 0, 1};
+  /// In a piece of a larger image, the extent of that one, whose type of points the piece takes.
+  std::optional<Extent> whole;
 
   /// The position of the point that is `steps` from the first along each axis.
   std::array<double, 3> position(const std::array<double, 3>& steps) const;

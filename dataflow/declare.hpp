@@ -46,6 +46,11 @@ class Declare {
                member);
   }
 
+  /// For a filter that needs its `field` with some options only.
+  Declare& uses_field_if(bool (*uses)(const Options&)) {
+    return set(type_.uses_field, [uses](const std::any& options) { return uses(typed(options)); });
+  }
+
   Declare& component(Component Options::* member,
                      const std::vector<std::string>& names = {"magnitude"}) {
     return add({.name = "component",
@@ -99,7 +104,8 @@ class Declare {
   }
 
   /// Where data comes in parts, `settle` fixes the defaults that depend on it, from the parts'
-  /// summaries combined, before the filter sees any part.
+  /// summaries combined, before the filter sees any part. Where the options leave nothing to
+  /// settle, `summarise` returns an empty summary without a look at the data, which spares a pass.
   Declare& settles(Summary (*summarise)(const Dataset&, const Options&, const Device&),
                    void (*settle)(Options&, const Summary&)) {
     type_.summarise = untyped(summarise);
@@ -114,7 +120,25 @@ class Declare {
   }
 
   /// The layers of neighbouring cells that a piece needs for its own result to be right.
-  Declare& needs_ghost_layers(int layers) { return set(type_.ghost_layers, layers); }
+  Declare& needs_ghost_layers(int layers) {
+    return set(type_.ghost_layers, [layers](const std::any&) { return layers; });
+  }
+
+  Declare& needs_ghost_layers(int (*layers)(const Options&)) {
+    return set(type_.ghost_layers,
+               [layers](const std::any& options) { return layers(typed(options)); });
+  }
+
+  /// The output has the input's points and cells, in their order: only fields or positions change.
+  /// Any other filter of a piece has to give each cell the cell fields of the one it came from.
+  Declare& keeps_cells() { return set(type_.keeps_cells, true); }
+
+  /// For what the others cannot say: `describe` amends the rule that follows from them.
+  Declare& in_pieces(void (*describe)(const Options&, PieceRule&)) {
+    return set(type_.describe_pieces, [describe](const std::any& options, PieceRule& rule) {
+      describe(typed(options), rule);
+    });
+  }
 
   /// A dataset cannot be cut into pieces for this filter.
   Declare& needs_whole_dataset() { return set(type_.needs_whole_dataset, true); }

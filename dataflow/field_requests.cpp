@@ -50,6 +50,7 @@ const Parameter* parameter_of_kind(const NodeType& type, ParameterKind kind) {
 std::optional<std::string> field_of(const PlannedNode& planned) {
   const Parameter* parameter = parameter_of_kind(*planned.type, ParameterKind::field);
   if (parameter == nullptr) return std::nullopt;
+  if (planned.type->uses_field && !planned.type->uses_field(planned.options)) return std::nullopt;
   const Value* value = planned.value_of(*parameter);
   return value == nullptr ? "" : value->as<std::string>();
 }

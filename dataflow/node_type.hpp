@@ -48,6 +48,8 @@ enum class FieldUse : std::uint8_t {
   carried
 };
 
+struct PieceRule;
+
 /// A kind of node, with its options struct hidden in std::any. Made by `declare`, whose functions
 /// of like names say what each member is for.
 struct NodeType {
@@ -70,6 +72,7 @@ struct NodeType {
   std::function<std::unique_ptr<Sink>(const Options&, const SinkContext&)> open_sink;
 
   FieldUse field_use = FieldUse::unknown;
+  std::function<bool(const Options&)> uses_field;
   std::function<std::set<std::string>(const Options&)> further_fields;
   std::function<void(const Options&, PortType)> check_input;
   std::function<std::string(Datasets, const Options&, const Device&)> explain_empty;
@@ -77,8 +80,10 @@ struct NodeType {
   std::function<Summary(const Dataset&, const Options&, const Device&)> summarise;
   std::function<void(Options&, const Summary&)> settle;
   std::function<Table(const Table&, const Table&)> combine;
-  int ghost_layers = 0;
+  std::function<int(const Options&)> ghost_layers;
   bool needs_whole_dataset = false;
+  bool keeps_cells = false;
+  std::function<void(const Options&, PieceRule&)> describe_pieces;
 
   /// No value for a node that runs on the host alone.
   std::optional<double> nanoseconds_per_point;

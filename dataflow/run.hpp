@@ -10,6 +10,8 @@
 
 namespace sluice {
 
+class Team;
+
 struct RunOptions {
   /// `auto`, or a name that find_device knows.
   std::string device = "auto";
@@ -18,8 +20,14 @@ struct RunOptions {
   /// One step of a series instead of all: by position, -1 being the last, or the nearest to a time.
   std::optional<Id> step;
   std::optional<double> time;
-  /// The run does one thing at a time, and fails if its results would hold more than this.
+  /// The most that the process may have resident; by default, what is available. Data that would
+  /// not fit goes through piece by piece.
   std::optional<std::size_t> memory_limit;
+  /// Cuts the data into that many pieces even if it fits, or into more if those do not.
+  std::optional<Id> pieces;
+  /// The processes that share the run, each of which makes the same call; null for this one alone.
+  /// Results reach the first of them only.
+  Team* team = nullptr;
 
   /// The nodes to run, with what they depend on. With none, every node that nothing consumes.
   std::vector<std::string> targets;
@@ -64,6 +72,8 @@ struct Report {
   double seconds = 0;
   /// The part of `seconds` that went to starting a device that was named.
   double device_start_seconds = 0;
+  /// How many pieces the data went through in, over all steps and ranks; 0 if it went whole.
+  Id pieces = 0;
 
   /// Throws UsageError if the run had no such node.
   const NodeReport& node(std::string_view name) const;

@@ -13,6 +13,8 @@ struct SinkContext {
   NoteSink note;
 };
 
+class PieceSink;
+
 /// Where data leaves a graph. One that is destroyed before `commit` leaves nothing behind.
 class Sink {
  public:
@@ -20,6 +22,8 @@ class Sink {
 
   /// Called for each step, in order. There is a time if the data is from a series.
   virtual void take(const Data& data, std::optional<double> time) = 0;
+  /// A way to take a step piece by piece instead; null if it has to come whole.
+  virtual PieceSink* in_pieces() { return nullptr; }
   /// Called once the whole run has succeeded.
   virtual void commit() = 0;
 };

@@ -22,6 +22,8 @@ struct ReadRequest {
   NoteSink note;
 };
 
+class Division;
+
 /// Data that enters a graph from outside. Several threads may read steps at once.
 class Source {
  public:
@@ -35,6 +37,8 @@ class Source {
   /// Unless overridden, it is made from the state of `files`.
   virtual std::optional<std::string> fingerprint(std::size_t step) const;
   virtual Block read(const ReadRequest& request) const = 0;
+  /// A way to read a step piece by piece; null if it can only be read whole.
+  virtual std::shared_ptr<Division> divide(const ReadRequest& /*request*/) const { return nullptr; }
 };
 
 /// A source of data that is in memory: one step, or a step for each of `times`. Nothing is cached

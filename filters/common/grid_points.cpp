@@ -31,7 +31,12 @@ std::optional<bool> mirrors(const std::array<Array<Vector>, 3>& along) {
 GridPoints::GridPoints(const Geometry& grid) {
   const std::array axes = Lattice::axes_of(*extent_of(grid));
   if (const auto* image = std::get_if<Image>(&grid)) {
-    const auto [x, y, z] = image->position({0, 0, 0});
+    view_.first_row_ = image->extent.first[axes[1]];
+    view_.first_slab_ = image->extent.first[axes[2]];
+    std::array<double, 3> to_row_zero{};
+    to_row_zero[axes[1]] = static_cast<double>(-view_.first_row_);
+    to_row_zero[axes[2]] = static_cast<double>(-view_.first_slab_);
+    const auto [x, y, z] = image->position(to_row_zero);
     view_.origin_ = {x, y, z};
     auto& steps = view_.steps_;
     for (int axis = 0; axis < 3; ++axis) {

@@ -61,11 +61,15 @@ class GridPoints {
     enum class Kind : std::uint8_t { image, rectilinear, curvilinear };
 
     SLUICE_FUNCTION Vector row_start(Id j, Id k) const {
-      return origin_ + steps_[1] * static_cast<double>(j) + steps_[2] * static_cast<double>(k);
+      return origin_ + steps_[1] * static_cast<double>(first_row_ + j) +
+             steps_[2] * static_cast<double>(first_slab_ + k);
     }
 
     Kind kind_ = Kind::image;
+    /// Rows are placed by their indices in the whole image, so that a piece rounds as that does.
     Vector origin_;
+    Id first_row_ = 0;
+    Id first_slab_ = 0;
     std::array<Vector, 3> steps_;
     std::array<const Vector*, 3> along_{};
     PointReader points_;
