@@ -28,6 +28,8 @@ constexpr std::array builtins{
     Builtin{"run", "PIPELINE.toml [OPTION]...", "Runs a pipeline file"},
     Builtin{"convert", "INPUT -o OUTPUT [OPTION]...", "Writes a file in another format"},
     Builtin{"info", "INPUT [OPTION]...", "Says what a file holds"},
+    Builtin{"view", "", "Opens files, or a pipeline, in the desktop application"},
+    Builtin{"render", "", "Draws a file or a pipeline as a picture"},
     Builtin{"filters", "[NAME]", "Lists the filters, or describes one"},
     Builtin{"devices", "", "Lists the devices, and says which of them work here"}};
 
@@ -75,7 +77,12 @@ class Parser {
     const std::vector<std::string> rest = parse_leading_options(words);
     const std::string& command = rest.front();
     const auto builtin = std::ranges::find(builtins, command, &Builtin::name);
-    if (builtin != builtins.end() && command != "convert") {
+    if (command == "view" || command == "render") {
+      invocation_.command = Command::companion;
+      invocation_.operand = command;
+      invocation_.arguments.assign(words.begin(), words.end() - std::ssize(rest));
+      invocation_.arguments.insert(invocation_.arguments.end(), rest.begin() + 1, rest.end());
+    } else if (builtin != builtins.end() && command != "convert") {
       parse_builtin(*builtin, Words(rest).subspan(1));
     } else {
       parse_chain(rest);

@@ -8,15 +8,17 @@
 
 namespace sluice::cli {
 
-enum class Command : std::uint8_t { chain, run, info, filters, devices };
+enum class Command : std::uint8_t { chain, run, info, filters, devices, companion };
 
 /// What the command line asks for.
 struct Invocation {
   Command command = Command::chain;
   /// For `chain` and `info`.
   Graph graph;
-  /// The pipeline file of `run`, or the name that `filters` is asked about.
+  /// The pipeline file of `run`, the name that `filters` is asked about, or a companion's command.
   std::string operand;
+  /// For a companion, which is a program of its own and parses them itself.
+  std::vector<std::string> arguments;
 
   Settings run;
   std::vector<std::string> assignments;

@@ -2,8 +2,7 @@
 
 #include <sluice/dataflow/plan.hpp>
 #include <sluice/dataflow/run.hpp>
-
-#include "contents.hpp"
+#include <sluice/filters/common/contents.hpp>
 
 // What the program writes for other programs to read. It keeps nlohmann_json in one file.
 

@@ -11,6 +11,7 @@
 #include "text.hpp"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 namespace sluice::cli {
 namespace {
@@ -26,7 +27,21 @@ void allow_many_open_files() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+/// Becomes sluice-view or sluice-render, so that other commands load neither Qt nor OpenGL.
+[[noreturn]] void start_companion(const std::string& command, std::vector<std::string> words) {
+  const auto self = std::filesystem::read_symlink("/proc/self/exe");
+  words.insert(words.begin(), self.parent_path() / ("sluice-" + command));
+  std::vector<char*> pointers(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+  execv(pointers.front(), pointers.data());
+  throw Error(command + " is not in this build of Sluice: " + words.front() + ": " +
+              std::generic_category().message(errno));
+}
+
 int carry_out(const Invocation& invocation) {
+  if (invocation.command == Command::companion) {
+    start_companion(invocation.operand, invocation.arguments);
+  }
   if (invocation.command == Command::devices) {
     run_with_threads(to_run_options(invocation.run).threads, [] { print(describe_devices()); });
   } else if (invocation.command != Command::filters) {

@@ -2,6 +2,7 @@
 
 #include <sluice/algorithms/error.hpp>
 #include <sluice/dataflow/names.hpp>
+#include <sluice/dataflow/wording.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -37,30 +38,6 @@ std::string in_columns(const Rows& rows, std::string_view alignments,
   return text;
 }
 
-std::string grouped(Id count) {
-  return fmt::to_string(fmt::group_digits(count));
-}
-
-std::string counted(Id count, std::string_view thing) {
-  return fmt::format("{} {}{}", grouped(count), thing, count == 1 ? "" : "s");
-}
-
-std::string to_text(const DataSize& size) {
-  if (size.blocks == 0 && size.rows > 0) return counted(size.rows, "row");
-  return fmt::format("{}{}, {}", size.blocks > 1 ? counted(size.blocks, "block") + ", " : "",
-                     counted(size.points, "point"), counted(size.cells, "cell"));
-}
-
-std::string to_text(const Extremes& range, ValueType type) {
-  if (range.empty()) return "no finite value";
-  return fmt::format("{} to {}", format_number(range.min, type), format_number(range.max, type));
-}
-
-std::string duration(double seconds) {
-  return seconds < 0.9995 ? fmt::format("{:.{}f} ms", seconds * 1e3, seconds < 0.01 ? 1 : 0)
-                          : fmt::format("{:.2f} s", seconds);
-}
-
 std::string fields_text(std::string_view heading, const std::vector<FieldContents>& fields) {
   if (fields.empty()) return {};
   Rows rows;
@@ -68,7 +45,7 @@ std::string fields_text(std::string_view heading, const std::vector<FieldContent
     std::string type(field.type ? name_of(*field.type) : "string");
     if (field.components > 1) type += fmt::format(" x {}", field.components);
     rows.push_back({printable(field.name), type,
-                    field.type ? to_text(field.range, *field.type) : "",
+                    field.type ? describe(field.range, *field.type) : "",
                     field.is_active ? "active" : ""});
   }
   return fmt::format("{}:\n{}", heading, in_columns(rows, "<<<<", "  "));
@@ -154,7 +131,7 @@ std::string to_text(const Contents& contents) {
   rows.push_back({"cells", grouped(contents.size.cells)});
   if (!shapes.empty()) rows.back()[1] += fmt::format(" ({})", fmt::join(shapes, ", "));
   if (!contents.bounds[0].empty()) {
-    const auto axis = [&](int i) { return to_text(contents.bounds[i], contents.point_type); };
+    const auto axis = [&](int i) { return describe(contents.bounds[i], contents.point_type); };
     rows.push_back({"bounds", fmt::format("x {}, y {}, z {}", axis(0), axis(1), axis(2))});
   }
   return in_columns(rows, "<<") + fields_text("point fields", contents.point_fields) +
@@ -186,7 +163,7 @@ std::string account_of_nodes(const Report& report, const Plan& plan) {
     const NodeReport& node = report.nodes[id];
     rows.push_back({printable(node.name), node.type, node.device, duration(node.seconds),
                     node.executions > 1 ? counted(node.executions, "step") : "",
-                    node.size ? to_text(*node.size) : path_of(plan[id]), transfers_of(node)});
+                    node.size ? describe(*node.size) : path_of(plan[id]), transfers_of(node)});
   }
   return in_columns(rows, "<<<>><<");
 }
@@ -198,7 +175,7 @@ std::string account_of_files(const Report& report, const Plan& plan) {
     const Id steps = report.nodes[id].executions;
     text += fmt::format("wrote {}: {}{}\n", path_of(plan[id]),
                         steps > 1 ? counted(steps, "step") + ", the last with " : "",
-                        to_text(*report.nodes[plan[id].inputs.front().from].size));
+                        describe(*report.nodes[plan[id].inputs.front().from].size));
   }
   return text;
 }

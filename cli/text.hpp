@@ -2,8 +2,7 @@
 
 #include <sluice/dataflow/plan.hpp>
 #include <sluice/dataflow/run.hpp>
-
-#include "contents.hpp"
+#include <sluice/filters/common/contents.hpp>
 
 // What the program prints for people to read. Each text ends with a newline.
 

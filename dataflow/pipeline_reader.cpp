@@ -5,6 +5,7 @@
 #include <sluice/dataflow/run_settings.hpp>
 #include <sluice/dataflow/sweep.hpp>
 #include <sluice/dataflow/text_file.hpp>
+#include <sluice/dataflow/toml_text.hpp>
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -83,7 +84,25 @@ std::optional<Value> to_value(const toml::node& node) {
   return items;
 }
 
+void collect_tables(const toml::table& table, std::vector<std::string>& keys, TomlTables& tables) {
+  Settings settings;
+  for (const auto& [key, node] : table) {
+    keys.emplace_back(key.str());
+    if (node.is_table()) collect_tables(*node.as_table(), keys, tables);
+    if (const std::optional<Value> value = to_value(node)) settings.emplace(key.str(), *value);
+    keys.pop_back();
+  }
+  if (!settings.empty()) tables[keys] = std::move(settings);
+}
+
 }  // namespace
+
+TomlTables read_toml_tables(std::string_view text) {
+  TomlTables tables;
+  std::vector<std::string> keys;
+  collect_tables(toml::parse(text), keys, tables);
+  return tables;
+}
 
 class PipelineReader {
  public:

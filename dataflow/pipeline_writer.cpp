@@ -4,6 +4,7 @@
 #include <sluice/dataflow/run_settings.hpp>
 #include <sluice/dataflow/sweep.hpp>
 #include <sluice/dataflow/text_file.hpp>
+#include <sluice/dataflow/toml_text.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -32,6 +33,8 @@ std::string toml_string(std::string_view text) {
   return written + '"';
 }
 
+}  // namespace
+
 std::string toml_key(std::string_view key) {
   const bool is_bare = !key.empty() && std::ranges::all_of(key, [](unsigned char letter) {
     return (letter < 0x80 && std::isalnum(letter) != 0) || letter == '_' || letter == '-';
@@ -51,6 +54,8 @@ std::string toml_value(const Value& value) {
   return value.holds<std::string>() || is_huge_integer ? toml_string(to_text(value))
                                                        : to_text(value);
 }
+
+namespace {
 
 /// An absolute path stays so unless it leads into the folder.
 std::string seen_from(const fs::path& folder, const fs::path& path) {

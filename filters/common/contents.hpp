@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-namespace sluice::cli {
+namespace sluice {
 
 struct FieldContents {
   std::string name;
@@ -38,4 +38,4 @@ struct Contents {
 
 Contents contents_of(const Block& data);
 
-}  // namespace sluice::cli
+}  // namespace sluice

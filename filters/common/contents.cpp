@@ -1,10 +1,9 @@
-#include "contents.hpp"
-
+#include <sluice/filters/common/contents.hpp>
 #include <sluice/filters/common/field_range.hpp>
 
 #include <algorithm>
 
-namespace sluice::cli {
+namespace sluice {
 namespace {
 
 /// Ghosts count here: this tells what is stored.
@@ -102,4 +101,4 @@ Contents contents_of(const Block& data) {
   return contents;
 }
 
-}  // namespace sluice::cli
+}  // namespace sluice
