@@ -25,7 +25,8 @@ class DatasetFile final : public Source {
   }
 
   Block read(const ReadOptions& options, const Nesting& /*nesting*/) const override {
-    Dataset dataset = parser_(InputFile(path_), options);
+    Dataset dataset =
+        InputFile(path_).read([&](const InputFile& file) { return parser_(file, options); });
     validate(dataset);
     return {.dataset = std::move(dataset)};
   }
@@ -167,9 +168,10 @@ std::unique_ptr<Source> open_source(const fs::path& path) {
   if (!exists && path.filename().native().find('*') != std::string::npos) return open_pattern(path);
   // Such a file only marks the case's folder, and is usually empty.
   if (exists && extension_of(path) == ".foam") return through_vtk(VtkFormat::openfoam, {path});
-  const InputFile file(path);
-  auto source = open_by_content(file);
-  return source ? std::move(source) : open_by_name(file);
+  return InputFile(path).read([](const InputFile& file) {
+    auto source = open_by_content(file);
+    return source ? std::move(source) : open_by_name(file);
+  });
 }
 
 }  // namespace sluice::io

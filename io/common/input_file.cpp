@@ -3,9 +3,7 @@
 #include <sluice/io/common/input_file.hpp>
 #include <sluice/io/common/messages.hpp>
 
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <bit>
@@ -29,17 +27,6 @@ void swap_words(const char* source, char* target, Id count) {
     if constexpr (sizeof word == 8) word = __builtin_bswap64(word);
     std::memcpy(target + index * sizeof word, &word, sizeof word);
   }
-}
-
-std::string_view map_file(int descriptor) {
-  struct stat status{};
-  if (fstat(descriptor, &status) != 0) fail("{}", std::generic_category().message(errno));
-  if (S_ISDIR(status.st_mode)) fail("this is a folder, not a file");
-  if (!S_ISREG(status.st_mode)) fail("this is a pipe or a device, not a file");
-  if (status.st_size == 0) fail("the file is empty");
-  const void* data = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  if (data == MAP_FAILED) fail("{}", std::generic_category().message(errno));
-  return {static_cast<const char*>(data), static_cast<std::size_t>(status.st_size)};
 }
 
 }  // namespace
@@ -80,19 +67,14 @@ void check_fits_memory(Id bytes) {
   }
 }
 
-InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)), is_mapped_(true) {
-  // Without O_NONBLOCK, opening a pipe would wait for its writer.
-  int descriptor = open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) fail("{}", std::generic_category().message(errno));
-  const std::unique_ptr<int, void (*)(int*)> closer(&descriptor, [](int* open) { close(*open); });
-  bytes_ = map_file(descriptor);
-}
+InputFile::InputFile(std::filesystem::path path)
+    : path_(std::move(path)), mapping_(std::in_place, path_), bytes_(mapping_->bytes()) {}
 
 InputFile::InputFile(std::filesystem::path path, std::string_view bytes)
     : path_(std::move(path)), bytes_(bytes) {}
 
-InputFile::~InputFile() {
-  if (is_mapped_) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+void InputFile::check_unchanged() const {
+  if (mapping_) mapping_->check_unchanged();
 }
 
 std::string_view InputFile::text() const {
@@ -117,7 +99,7 @@ void InputFile::release(std::string_view part) const {
   constexpr std::size_t page = std::size_t{2} << 20;
   const auto offset = static_cast<std::size_t>(reinterpret_cast<std::uintptr_t>(part.data()) -
                                                reinterpret_cast<std::uintptr_t>(bytes_.data()));
-  if (!is_mapped_ || part.size() < least_worthwhile || offset >= bytes_.size()) return;
+  if (!mapping_ || part.size() < least_worthwhile || offset >= bytes_.size()) return;
   madvise(const_cast<char*>(part.data()) - offset % page, part.size() + offset % page,
           MADV_DONTNEED);
 }

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <sluice/algorithms/array.hpp>
+#include <sluice/algorithms/error.hpp>
+#include <sluice/io/common/mapping.hpp>
 
 #include <atomic>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -36,9 +39,20 @@ class InputFile {
   explicit InputFile(std::filesystem::path path);
   /// Bytes that the caller holds, as though they were the file.
   InputFile(std::filesystem::path path, std::string_view bytes);
-  ~InputFile();
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
+
+  /// Returns `work(*this)`. If another program has changed the file by then, throws Error with that
+  /// cause instead, whatever `work` made of the bytes. All reading goes through this.
+  template <class Work>
+  auto read(const Work& work) const {
+    try {
+      auto result = work(*this);
+      check_unchanged();
+      return result;
+    } catch (const Error&) {
+      check_unchanged();
+      throw;
+    }
+  }
 
   const std::filesystem::path& path() const { return path_; }
   std::string_view bytes() const { return bytes_; }
@@ -64,9 +78,11 @@ class InputFile {
   AnyArray decode(std::string_view part, BinaryForm form, ValueType type) const;
 
  private:
+  void check_unchanged() const;
+
   std::filesystem::path path_;
+  std::optional<Mapping> mapping_;
   std::string_view bytes_;
-  bool is_mapped_ = false;
   mutable std::atomic<Id> claimed_ = 0;
 };
 

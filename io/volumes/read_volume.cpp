@@ -52,8 +52,9 @@ AnyArray read_values(const InputFile& header, const VolumeLayout& layout) {
   shares.reserve(files);
   for (const auto& path : layout.files) {
     shares.push_back(in_file(path, [&] {
-      const InputFile file(path);
-      return read_share(file, file.bytes(), layout, count / files);
+      return InputFile(path).read([&](const InputFile& file) {
+        return read_share(file, file.bytes(), layout, count / files);
+      });
     }));
     check_fits_memory(shares.back().bytes().size() * files);
   }

@@ -290,5 +290,31 @@ TEST_F(Files, ReadingAndWritingReportProgressAndStop) {
   }
 }
 
+TEST_F(Files, AFileThatIsShortenedDuringTheReadIsRefused) {
+  struct Shortener final : Monitor {
+    fs::path path;
+    std::uintmax_t size = 0;
+    void step_started(std::string_view /*name*/, std::size_t /*size*/) override {
+      fs::resize_file(path, size);
+    }
+  } monitor;
+  const Block data = large_surface();
+  for (const char* name : {"a.vtu", "a.vtk", "a.stl"}) {
+    // The loss of a few bytes raises no signal: the rest of their page reads as zeros.
+    for (const bool loses_most : {true, false}) {
+      monitor.path = write(name, data);
+      monitor.size = loses_most ? 100 : fs::file_size(monitor.path) - 9;
+      const MonitorScope scope(monitor);
+      try {
+        open_reader(monitor.path)->read({});
+        ADD_FAILURE() << name << " was read";
+      } catch (const Error& error) {
+        EXPECT_EQ(error.what(),
+                  monitor.path.native() + ": the file was shortened while it was being read");
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace sluice::testing

@@ -208,11 +208,11 @@ Dataset read_scan(VtkFormat format, const std::vector<fs::path>& files) {
   const auto read = format == VtkFormat::nifti  ? read_nifti
                     : format == VtkFormat::tiff ? read_tiff
                                                 : read_dicom;
-  if (files.size() == 1) return read(InputFile(files[0]));
+  if (files.size() == 1) return InputFile(files[0]).read(read);
   const Step step("read slices", files.size());
   std::vector<Dataset> slices;
   for (const fs::path& file : files) {
-    slices.push_back(in_file(file.filename(), [&] { return read(InputFile(file)); }));
+    slices.push_back(in_file(file.filename(), [&] { return InputFile(file).read(read); }));
     step.advance(1);
   }
   if (format == VtkFormat::dicom) line_up(slices);
