@@ -20,6 +20,9 @@ struct ReadRequest {
   /// for every field if there is none.
   FieldNames fields;
   NoteSink note;
+  /// Makes one mesh of a file's pieces if ghosts or global ids say how they meet, as a filter needs
+  /// it. Otherwise they stay as they are stored.
+  bool welds = false;
 };
 
 class Division;
