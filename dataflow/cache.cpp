@@ -1,6 +1,9 @@
 #include <sluice/dataflow/cache.hpp>
 #include <sluice/dataflow/field_requests.hpp>
 
+#include <algorithm>
+#include <set>
+
 namespace sluice::detail {
 namespace {
 
@@ -60,6 +63,18 @@ bool Cache::clear() {
   const std::scoped_lock lock(mutex_);
   while (!entries_.empty()) drop(entries_.begin(), dropped);
   return !dropped.empty();
+}
+
+void Cache::forget(std::span<const Buffer* const> buffers) {
+  const std::set<const Buffer*> unwanted(buffers.begin(), buffers.end());
+  const auto is_unwanted = [&](const Buffer* buffer) { return unwanted.contains(buffer); };
+  const auto is_held = [&](const Buffer* buffer) { return footprint_.holds(buffer); };
+  Entries dropped;
+  const std::scoped_lock lock(mutex_);
+  for (auto next = entries_.begin(); std::ranges::any_of(buffers, is_held);) {
+    const auto entry = next++;
+    if (std::ranges::any_of(buffers_of(*entry->second.data), is_unwanted)) drop(entry, dropped);
+  }
 }
 
 void Cache::drop(Entries::iterator entry, Entries& dropped) {

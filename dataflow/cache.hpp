@@ -5,6 +5,7 @@
 
 #include <list>
 #include <mutex>
+#include <span>
 #include <string>
 #include <unordered_map>
 
@@ -25,6 +26,7 @@ class Footprint {
   void add(const Data& data);
   void remove(const Data& data);
   std::size_t bytes() const { return bytes_; }
+  bool holds(const Buffer* buffer) const { return users_.contains(buffer); }
 
  private:
   std::unordered_map<const Buffer*, int> users_;
@@ -44,6 +46,8 @@ class Cache {
   void store(const std::string& key, const Result& result);
   /// Returns whether there was anything to drop.
   bool clear();
+  /// Drops the results that use any of these buffers.
+  void forget(std::span<const Buffer* const> buffers);
 
  private:
   using Entries = std::list<std::pair<std::string, Result>>;

@@ -91,4 +91,8 @@ void Engine::clear_cache() {
   state_->cache.clear();
 }
 
+void Engine::forget(std::span<const Buffer* const> buffers) {
+  state_->cache.forget(buffers);
+}
+
 }  // namespace sluice

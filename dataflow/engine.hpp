@@ -6,6 +6,7 @@
 #include <chrono>
 #include <future>
 #include <memory>
+#include <span>
 
 namespace sluice {
 
@@ -75,6 +76,8 @@ class Engine {
 
   std::size_t cached_bytes() const;
   void clear_cache();
+  /// Drops the cached results that use any of these buffers, so that the caller may change them.
+  void forget(std::span<const Buffer* const> buffers);
 
  private:
   std::shared_ptr<detail::EngineState> state_;

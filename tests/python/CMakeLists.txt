@@ -1,0 +1,3 @@
+if(TARGET sluice_python)
+  sluice_add_python_tests(python)
+endif()
