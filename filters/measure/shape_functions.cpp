@@ -1,0 +1,214 @@
+#include <sluice/algorithms/error.hpp>
+#include <sluice/filters/measure/shape_functions.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace sluice {
+namespace {
+
+using enum CellType;
+
+Sloped operator+(Sloped a, const Sloped& b) {
+  a.value += b.value;
+  for (int axis = 0; axis < 3; ++axis) a.slopes[axis] += b.slopes[axis];
+  return a;
+}
+
+Sloped operator*(const Sloped& a, const Sloped& b) {
+  Sloped product{a.value * b.value};
+  for (int axis = 0; axis < 3; ++axis)
+    product.slopes[axis] = a.slopes[axis] * b.value + a.value * b.slopes[axis];
+  return product;
+}
+
+Sloped operator*(const Sloped& a, double factor) {
+  return a * Sloped{factor};
+}
+
+/// 1 - x
+Sloped rest(const Sloped& x) {
+  return Sloped{1} + x * -1;
+}
+
+/// Silvester's polynomials: the nth is 1 at x = n / degree, and 0 at the nodes before that. A
+/// Lagrange function is their product over a cell's barycentric coordinates.
+std::vector<Sloped> factors(const Sloped& x, int degree) {
+  std::vector<Sloped> result{{1}};
+  for (int n = 0; n < degree; ++n)
+    result.push_back(result.back() * (x * degree + Sloped{-1.0 * n}) * (1.0 / (n + 1)));
+  return result;
+}
+
+CellType form_of(CellType type) {
+  switch (type) {
+    case quadratic_edge:
+    case cubic_line:
+      return lagrange_curve;
+    case quadratic_triangle:
+    case biquadratic_triangle:
+      return lagrange_triangle;
+    case quadratic_quad:
+    case biquadratic_quad:
+    case quadratic_linear_quad:
+      return lagrange_quad;
+    case quadratic_tetrahedron:
+      return lagrange_tetrahedron;
+    case quadratic_wedge:
+    case quadratic_linear_wedge:
+    case biquadratic_quadratic_wedge:
+      return lagrange_wedge;
+    default:
+      return type >= lagrange_curve ? type : lagrange_hexahedron;
+  }
+}
+
+std::vector<Node> nodes_of(CellType form, const std::array<int, 3>& degrees) {
+  const auto [i, j, k] = degrees;
+  if (form == lagrange_curve) return curve_nodes(i);
+  if (form == lagrange_triangle) return triangle_nodes(i);
+  if (form == lagrange_quad) return quad_nodes(i, j);
+  if (form == lagrange_tetrahedron) return tetrahedron_nodes(i);
+  return form == lagrange_wedge ? wedge_nodes(i, k) : hexahedron_nodes(i, j, k);
+}
+
+/// From the 20 nodes of a hexahedron whose top is one point.
+std::vector<Sloped> collapsed_to_pyramid(const std::vector<Sloped>& of_hexahedron) {
+  constexpr std::array node_of{0, 1, 2, 3, 4, 4, 4, 4, 5, 6, 7, 8, 4, 4, 4, 4, 9, 10, 11, 12};
+  std::vector<Sloped> result(13);
+  for (std::size_t n = 0; n < node_of.size(); ++n)
+    result[node_of[n]] = result[node_of[n]] + of_hexahedron[n];
+  return result;
+}
+
+}  // namespace
+
+ShapeFunctions::ShapeFunctions(const CellLayout& layout)
+    : form_(form_of(layout.type)),
+      is_pyramid_(layout.type == quadratic_pyramid || layout.type == triquadratic_pyramid) {
+  add_bubbles(layout);
+  find_lattice(layout);
+  missing_ = subdivide(is_pyramid_ ? CellLayout{quadratic_hexahedron, 20} : layout).added;
+}
+
+void ShapeFunctions::find_lattice(const CellLayout& layout) {
+  const bool is_simplex =
+      form_ == lagrange_curve || form_ == lagrange_triangle || form_ == lagrange_tetrahedron;
+  if (!bubbles_.empty() || (layout.type < lagrange_curve && layout.type != cubic_line)) {
+    degrees_ = {2, layout.type == quadratic_linear_quad ? 1 : 2,
+                layout.type == quadratic_linear_wedge ? 1 : 2};
+  } else if (layout.degrees[0] > 0 && !is_simplex) {
+    degrees_ = layout.degrees;
+    if (form_ == lagrange_quad) degrees_[2] = 0;
+  } else {
+    degrees_.fill(1);
+    while (degrees_[0] <= highest_degree && std::ssize(nodes_of(form_, degrees_)) < layout.size)
+      degrees_.fill(degrees_[0] + 1);
+  }
+  if (std::ranges::max(degrees_) > highest_degree) {
+    throw Error(fmt::format("a {} of {} points has a degree above {}, which is the limit",
+                            info_of(layout.type).name, layout.size, highest_degree));
+  }
+  lattice_ = nodes_of(form_, degrees_);
+}
+
+void ShapeFunctions::add_bubbles(const CellLayout& layout) {
+  constexpr double third = 1.0 / 3;
+  const auto in_triangle = [](const Place& p) { return p[0] * p[1] * rest(p[0] + p[1]); };
+  const auto hump = [](const Sloped& x) { return x * rest(x); };
+  if (form_ == lagrange_triangle && layout.size == 7) {
+    bubbles_ = {{{third, third, 0}, in_triangle}};
+  } else if (form_ == lagrange_tetrahedron && layout.size == 15) {
+    const auto first = [](const Place& p) { return rest(p[0] + p[1] + p[2]); };
+    bubbles_ = {
+        {{third, third, 0}, [=](const Place& p) { return first(p) * p[0] * p[1]; }},
+        {{third, 0, third}, [=](const Place& p) { return first(p) * p[0] * p[2]; }},
+        {{third, third, third}, [](const Place& p) { return p[0] * p[1] * p[2]; }},
+        {{0, third, third}, [=](const Place& p) { return first(p) * p[1] * p[2]; }},
+        {{0.25, 0.25, 0.25}, [=](const Place& p) { return first(p) * p[0] * p[1] * p[2]; }}};
+  } else if (form_ == lagrange_wedge && layout.size == 21 && layout.degrees[2] <= 2) {
+    const auto at_ends = [=](const Place& p) { return in_triangle(p) * rest(p[2] * 2); };
+    bubbles_ = {{{third, third, 0}, [=](const Place& p) { return at_ends(p) * rest(p[2]); }},
+                {{third, third, 1}, [=](const Place& p) { return at_ends(p) * p[2]; }},
+                {{third, third, 0.5}, [=](const Place& p) { return in_triangle(p) * hump(p[2]); }}};
+  } else if (layout.type == triquadratic_pyramid) {
+    const auto in_base = [=](const Place& p) { return hump(p[0]) * hump(p[1]) * rest(p[2]); };
+    const auto up = [=](const Place& p) { return hump(p[2]) * rest(p[2]); };
+    bubbles_ = {{{0.5, 0.5, 0}, [=](const Place& p) { return in_base(p) * rest(p[2]); }},
+                {{0.5, 0, third}, [=](const Place& p) { return hump(p[0]) * rest(p[1]) * up(p); }},
+                {{1, 0.5, third}, [=](const Place& p) { return hump(p[1]) * p[0] * up(p); }},
+                {{0.5, 1, third}, [=](const Place& p) { return hump(p[0]) * p[1] * up(p); }},
+                {{0, 0.5, third}, [=](const Place& p) { return hump(p[1]) * rest(p[0]) * up(p); }},
+                {{0.5, 0.5, 0.25}, [=](const Place& p) { return in_base(p) * hump(p[2]); }}};
+  }
+}
+
+int ShapeFunctions::degree() const {
+  return bubbles_.empty() ? std::ranges::max(degrees_) : 4;
+}
+
+std::vector<Sloped> ShapeFunctions::on_lattice(const Place& place) const {
+  // The first axes span a simplex, and each further one is a line of its own.
+  const int dimension = info_of(form_).dimension;
+  const bool has_triangle = form_ == lagrange_triangle || form_ == lagrange_wedge;
+  const int simplex_axes = form_ == lagrange_tetrahedron ? 3 : has_triangle ? 2 : 1;
+  std::array<std::vector<Sloped>, 3> rising;
+  std::array<std::vector<Sloped>, 3> falling;
+  Sloped across_simplex;
+  for (int axis = 0; axis < dimension; ++axis) {
+    const int degree = degrees_[axis < simplex_axes ? 0 : axis];
+    rising[axis] = factors(place[axis], degree);
+    falling[axis] = factors(rest(place[axis]), degree);
+    if (axis < simplex_axes) across_simplex = across_simplex + place[axis];
+  }
+  falling[0] = factors(rest(across_simplex), degrees_[0]);
+
+  std::vector<Sloped> result;
+  for (const Node& node : lattice_) {
+    const std::array steps{node.i, node.j, node.k};
+    Sloped product{1};
+    int left = degrees_[0];
+    for (int axis = 0; axis < dimension; ++axis) {
+      product = product * rising[axis][steps[axis]];
+      if (axis < simplex_axes) left -= steps[axis];
+      if (axis >= simplex_axes) product = product * falling[axis][degrees_[axis] - steps[axis]];
+    }
+    result.push_back(product * falling[0][left]);
+  }
+
+  const std::size_t own = lattice_.size() - missing_.size();
+  for (std::size_t added = 0; added < missing_.size(); ++added) {
+    for (std::size_t n = 0; n < own; ++n)
+      result[n] = result[n] + result[own + added] * missing_[added].weights[n];
+  }
+  result.resize(own);
+  return is_pyramid_ ? collapsed_to_pyramid(result) : result;
+}
+
+/// A bubble is scaled to 1 at its node, and the functions before it give up what they have there.
+std::vector<Sloped> ShapeFunctions::with_bubbles(std::size_t count,
+                                                 const std::array<double, 3>& place) const {
+  const auto sloped = [](const std::array<double, 3>& at) {
+    return Place{{{at[0], {1, 0, 0}}, {at[1], {0, 1, 0}}, {at[2], {0, 0, 1}}}};
+  };
+  if (count == 0) return on_lattice(sloped(place));
+  const auto& [node, function] = bubbles_[count - 1];
+  const Sloped bubble = function(sloped(place)) * (1 / function(sloped(node)).value);
+  const std::vector<Sloped> at_node = with_bubbles(count - 1, node);
+  std::vector<Sloped> result = with_bubbles(count - 1, place);
+  for (std::size_t n = 0; n < result.size(); ++n)
+    result[n] = result[n] + bubble * -at_node[n].value;
+  result.push_back(bubble);
+  return result;
+}
+
+std::vector<Sloped> ShapeFunctions::at(const std::array<double, 3>& place) const {
+  std::vector<Sloped> result = with_bubbles(bubbles_.size(), place);
+  // VTK lists the centres of this wedge's triangles before those of its quads.
+  if (form_ == lagrange_wedge && !bubbles_.empty())
+    std::rotate(result.begin() + 15, result.begin() + 18, result.begin() + 20);
+  return result;
+}
+
+}  // namespace sluice
