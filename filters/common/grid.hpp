@@ -18,8 +18,37 @@ struct SparseBits {
   RankedBits bits;
 };
 
+/// The bits of a field that has every word of its lattice, and the reverse.
+SparseBits as_sparse(const BitField& bits);
+BitField as_dense(const SparseBits& bits, Id word_count);
+
+/// The points of some cells.
+SparseBits used_points(const Lattice& lattice, const SparseBits& cells);
+
 /// The kept cells of a grid and the points that they use, with all fields.
 Dataset extract_cells(const Dataset& grid, const SparseBits& kept);
+
+/// The same with all of `points`, which include theirs, and as cells of that `type`. A quad or a
+/// hexahedron may stand for a pixel or a voxel. `connectivity` is filled if it is given, as far as
+/// the cells go.
+Dataset extract_cells(const Dataset& grid, const SparseBits& kept, const SparseBits& points,
+                      CellType type, const AnyArray& connectivity = {});
+
+/// The grid's own type of cell, but a quad or a hexahedron for a pixel or a voxel.
+CellType unaligned_cell_type(const Geometry& grid);
+
+/// The cells of a grid that explicit cells were made from, in the same order. Their bits tell which
+/// cells are neighbours far more quickly than their ids do.
+struct GridPart {
+  Lattice lattice;
+  SparseBits cells;
+};
+
+/// Null unless these cells came from extract_cells.
+std::shared_ptr<const GridPart> grid_part_of(const Cells& cells);
+
+/// The kept points of any dataset, with their fields and no cells.
+Dataset extract_cloud(const Dataset& dataset, const RankedBits& kept);
 
 /// The kept points of any dataset as vertices, with their fields. The bits have the layout of
 /// point_rows.
@@ -30,5 +59,8 @@ RowLayout point_rows(const Dataset& dataset);
 
 /// A grid as a Mesh of all its cells. A mesh stays as it is.
 Dataset as_mesh(const Dataset& dataset);
+
+/// A grid of more than one point as a Mesh, with cells of a type as in extract_cells.
+Dataset as_mesh(const Dataset& grid, CellType type);
 
 }  // namespace sluice::SLUICE_DEVICE

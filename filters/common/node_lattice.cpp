@@ -8,15 +8,6 @@ namespace {
 
 using Nodes = std::vector<Node>;
 
-int steps_between(Node from, Node to) {
-  const Node gap = to - from;
-  return std::max({std::abs(gap.i), std::abs(gap.j), std::abs(gap.k)});
-}
-
-Node step_toward(Node from, Node to) {
-  return (to - from) / std::max(steps_between(from, to), 1);
-}
-
 void add_inside_of_edge(Nodes& nodes, Node from, Node to) {
   for (int step = 1; step < steps_between(from, to); ++step)
     nodes.push_back(from + step_toward(from, to) * step);
@@ -66,6 +57,15 @@ void add_edges_of_quad(Nodes& nodes, int first_corner) {
 }
 
 }  // namespace
+
+int steps_between(Node from, Node to) {
+  const Node gap = to - from;
+  return std::max({std::abs(gap.i), std::abs(gap.j), std::abs(gap.k)});
+}
+
+Node step_toward(Node from, Node to) {
+  return (to - from) / std::max(steps_between(from, to), 1);
+}
 
 Nodes curve_nodes(int degree) {
   Nodes nodes{{0}, {degree}};

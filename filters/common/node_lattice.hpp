@@ -18,6 +18,10 @@ struct Node {
   auto operator<=>(const Node&) const = default;
 };
 
+/// The number of steps along a line of the lattice, and one such step.
+int steps_between(Node from, Node to);
+Node step_toward(Node from, Node to);
+
 // The nodes of Lagrange cells in VTK's order: corners, then the insides of edges, of faces and of
 // the body. Quadratic cells have the same order, though some stop before the last faces.
 

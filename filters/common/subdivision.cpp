@@ -1,5 +1,5 @@
 #include <sluice/algorithms/error.hpp>
-#include <sluice/filters/common/node_lattice.hpp>
+#include <sluice/filters/common/cell_nodes.hpp>
 #include <sluice/filters/common/subdivision.hpp>
 
 #include <fmt/format.h>
@@ -16,11 +16,6 @@ constexpr Node step_k{0, 0, 1};
 
 /// Clipping ears from a concave polygon takes quadratic time.
 constexpr int most_polygon_points = 1 << 16;
-
-[[noreturn]] void refuse_size(const CellLayout& layout) {
-  throw Error(fmt::format("a {} cannot have {} points{}", info_of(layout.type).name, layout.size,
-                          layout.degrees[0] > 0 ? " at its degrees" : ""));
-}
 
 /// Covers a lattice of nodes with linear cells.
 class Tiler {
@@ -113,59 +108,27 @@ Subdivision tile_tetrahedron(Tiler tiler, int diagonal) {
   return tiler.finish();
 }
 
-/// `lagrange_type` gives the form, and a degree of 0 is to be found from the number of points.
-Subdivision tile_lattice(const CellLayout& layout, CellType lagrange_type,
-                         std::array<int, 3> degrees) {
-  const auto count_at = [&](const std::array<int, 3>& at) {
-    const double i = at[0] + 1.0;
-    switch (lagrange_type) {
-      case CellType::lagrange_curve:
-        return i;
-      case CellType::lagrange_triangle:
-        return i * (i + 1) / 2;
-      case CellType::lagrange_quad:
-        return i * (at[1] + 1.0);
-      case CellType::lagrange_tetrahedron:
-        return i * (i + 1) * (i + 2) / 6;
-      case CellType::lagrange_wedge:
-        return i * (i + 1) / 2 * (at[2] + 1.0);
-      default:
-        return i * (at[1] + 1.0) * (at[2] + 1.0);
-    }
-  };
-  if (degrees[0] <= 0) {
-    for (degrees = {1, 1, 1}; count_at(degrees) < layout.size;) degrees.fill(degrees[0] + 1);
-  }
-  if (layout.type == lagrange_type && count_at(degrees) != layout.size) refuse_size(layout);
-
-  const auto [i, j, k] = degrees;
-  switch (lagrange_type) {
+Subdivision tile_lattice(const CellLayout& layout, const NodeLattice& lattice) {
+  Tiler tiler(lattice.nodes, layout);
+  switch (lattice.form) {
     case CellType::lagrange_curve:
-      return Tiler(curve_nodes(i), layout).tile(CellType::line, {{}, step_i}).finish();
+      return tiler.tile(CellType::line, {{}, step_i}).finish();
     case CellType::lagrange_triangle:
-      return Tiler(triangle_nodes(i), layout)
-          .tile(CellType::triangle, upright_triangle)
+      return tiler.tile(CellType::triangle, upright_triangle)
           .tile(CellType::triangle, inverted_triangle)
           .finish();
     case CellType::lagrange_quad:
-      return Tiler(quad_nodes(i, j), layout).tile(CellType::quad, square).finish();
+      return tiler.tile(CellType::quad, square).finish();
     case CellType::lagrange_tetrahedron:
-      return tile_tetrahedron(Tiler(tetrahedron_nodes(i), layout), layout.diagonal);
+      return tile_tetrahedron(tiler, layout.diagonal);
     case CellType::lagrange_wedge:
-      return Tiler(wedge_nodes(i, k), layout)
-          .tile_extruded(CellType::wedge, upright_triangle)
+      return tiler.tile_extruded(CellType::wedge, upright_triangle)
           .tile_extruded(CellType::wedge, inverted_triangle)
           .finish();
     default:
-      return Tiler(hexahedron_nodes(i, j, k), layout)
-          .tile_extruded(CellType::hexahedron, square)
-          .finish();
+      return tiler.tile_extruded(CellType::hexahedron, square).finish();
   }
 }
-
-/// A face with a node at its centre: that node, and then the ring of its corners and mid-edge
-/// nodes.
-using CentredFace = std::vector<int>;
 
 /// Triangles around the centre of a triangular face, and quads around that of a square one.
 Subdivision fan_out(const CentredFace& face) {
@@ -232,27 +195,17 @@ bool has_subdivision(CellType type) {
 
 Subdivision subdivide(const CellLayout& layout) {
   using enum CellType;
-  const auto [type, size, degrees, diagonal] = layout;
-  if (type == biquadratic_triangle || (type == lagrange_triangle && size == 7))
-    return fan_out({6, 0, 3, 1, 4, 2, 5});
-  if (type == lagrange_tetrahedron && size == 15) {
-    return cones_from(14, {{10, 0, 4, 1, 5, 2, 6},
-                           {11, 0, 4, 1, 8, 3, 7},
-                           {12, 1, 5, 2, 9, 3, 8},
-                           {13, 2, 6, 0, 7, 3, 9}});
-  }
-  if (type == lagrange_wedge && size == 21 && degrees[2] <= 2) {
-    return cones_from(20, {{15, 0, 6, 1, 7, 2, 8},
-                           {16, 3, 9, 4, 10, 5, 11},
-                           {17, 0, 6, 1, 13, 4, 9, 3, 12},
-                           {18, 1, 7, 2, 14, 5, 10, 4, 13},
-                           {19, 2, 8, 0, 12, 3, 11, 5, 14}});
-  }
+  const CellType type = layout.type;
+  const int size = layout.size;
+  if (const std::vector<CentredFace> faces = centred_faces(layout); !faces.empty())
+    return faces.size() == 1 ? fan_out(faces.front()) : cones_from(size - 1, faces);
+  if (type == quadratic_pyramid) return split_pyramid();
+  if (const std::optional<NodeLattice> lattice = lattice_of(layout)) return tile_lattice(layout, *lattice);
   switch (type) {
     case empty:
-    case vertex:
-    case poly_vertex:
       return {};
+    case poly_vertex:
+      return chain(vertex, 1, size);
     case polyline:
       return chain(line, 2, size);
     case triangle_strip:
@@ -264,42 +217,6 @@ Subdivision subdivide(const CellLayout& layout) {
             fmt::format("a polygon has {} points, and the limit is {}", size, most_polygon_points));
       }
       return chain(triangle, 3, size);
-    case quadratic_edge:
-    case cubic_line:
-    case lagrange_curve:
-      return tile_lattice(layout, lagrange_curve, {});
-    case quadratic_triangle:
-    case lagrange_triangle:
-      return tile_lattice(layout, lagrange_triangle, {});
-    case quadratic_tetrahedron:
-    case lagrange_tetrahedron:
-      return tile_lattice(layout, lagrange_tetrahedron, {});
-    case quadratic_quad:
-    case biquadratic_quad:
-      return tile_lattice(layout, lagrange_quad, {2, 2});
-    case quadratic_linear_quad:
-      return tile_lattice(layout, lagrange_quad, {2, 1});
-    case quadratic_wedge:
-    case biquadratic_quadratic_wedge:
-      return tile_lattice(layout, lagrange_wedge, {2, 2, 2});
-    case quadratic_linear_wedge:
-      return tile_lattice(layout, lagrange_wedge, {2, 2, 1});
-    case quadratic_hexahedron:
-    case biquadratic_quadratic_hexahedron:
-    case triquadratic_hexahedron:
-      return tile_lattice(layout, lagrange_hexahedron, {2, 2, 2});
-    case lagrange_quad:
-    case lagrange_wedge:
-    case lagrange_hexahedron:
-      return tile_lattice(layout, type, degrees);
-    case quadratic_pyramid:
-      return split_pyramid();
-    case triquadratic_pyramid:
-      return cones_from(18, {{13, 0, 5, 1, 6, 2, 7, 3, 8},
-                             {14, 0, 5, 1, 10, 4, 9},
-                             {15, 1, 6, 2, 11, 4, 10},
-                             {16, 2, 7, 3, 12, 4, 11},
-                             {17, 3, 8, 0, 9, 4, 12}});
     default:
       return chain(type, size, size);
   }

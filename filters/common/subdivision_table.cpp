@@ -1,14 +1,29 @@
 #include <sluice/filters/common/subdivision_table.hpp>
 
 namespace sluice {
+namespace {
 
-SubdivisionTable::SubdivisionTable(std::span<const CellLayout> layouts) {
+std::vector<Subdivision> subdivide_each(std::span<const CellLayout> layouts) {
+  std::vector<Subdivision> subdivisions;
+  std::ranges::transform(layouts, std::back_inserter(subdivisions), subdivide);
+  return subdivisions;
+}
+
+}  // namespace
+
+SubdivisionTable::SubdivisionTable(std::span<const CellLayout> layouts)
+    : SubdivisionTable(subdivide_each(layouts)) {
+  has_polygons_ = std::ranges::any_of(layouts, [](const CellLayout& layout) {
+    return layout.type == CellType::polygon || layout.type == CellType::quadratic_polygon;
+  });
+}
+
+SubdivisionTable::SubdivisionTable(std::span<const Subdivision> subdivisions) {
   std::vector<Entry> entries;
   std::vector<Piece> pieces;
   std::vector<int> nodes;
   std::vector<AddedNode> added;
-  for (const CellLayout& layout : layouts) {
-    const Subdivision subdivision = subdivide(layout);
+  for (const Subdivision& subdivision : subdivisions) {
     Entry entry{.first_piece = std::ssize(pieces),
                 .first_node = std::ssize(nodes),
                 .first_added = static_cast<int>(added.size()),
@@ -22,7 +37,7 @@ SubdivisionTable::SubdivisionTable(std::span<const CellLayout> layouts) {
     for (const auto& [weights, corners] : subdivision.added) {
       AddedNode& packed = added.emplace_back(AddedNode{.corners = corners});
       int terms = 0;
-      for (int node = 0; node < layout.size; ++node) {
+      for (int node = 0; node < std::ssize(weights); ++node) {
         if (weights[node] == 0) continue;
         packed.weights.at(terms) = weights[node];
         packed.nodes.at(terms++) = node;
@@ -30,7 +45,6 @@ SubdivisionTable::SubdivisionTable(std::span<const CellLayout> layouts) {
       widest_stencil_ = std::max(widest_stencil_, terms);
     }
     entries.push_back(entry);
-    has_polygons_ |= layout.type == CellType::polygon || layout.type == CellType::quadratic_polygon;
   }
   entries_ = Array<Entry>::copy_of(entries);
   pieces_ = Array<Piece>::copy_of(pieces);

@@ -41,6 +41,7 @@ class SubdivisionTable {
   };
 
   explicit SubdivisionTable(std::span<const CellLayout> layouts);
+  explicit SubdivisionTable(std::span<const Subdivision> subdivisions);
 
   /// The most terms that an added node has; 0 if there is none.
   int widest_stencil() const { return widest_stencil_; }

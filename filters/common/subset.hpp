@@ -35,6 +35,9 @@ Cells renumbered(const Cells& cells, const AnyArray& old_to_new);
 /// The kept cells of a mesh and the points that they use, with all fields.
 Dataset extract_cells(const Dataset& mesh, const RankedBits& kept);
 
+/// The same with all of `points`, which include theirs.
+Dataset extract_cells(const Dataset& mesh, const RankedBits& kept, const RankedBits& points);
+
 /// A vertex at each of that many points.
 Cells vertex_cells(Id point_count);
 

@@ -4,6 +4,7 @@
 #include <sluice/algorithms/fill.hpp>
 #include <sluice/algorithms/pack_bits.hpp>
 #include <sluice/algorithms/rank_bits.hpp>
+#include <sluice/filters/common/id_reader.hpp>
 #include <sluice/filters/common/subset.hpp>
 
 namespace sluice::SLUICE_DEVICE {
@@ -90,6 +91,19 @@ void mark_points(const Array<Index>& connectivity, std::uint8_t* marks) {
   const Index* points = read(connectivity);
   for_each({"mark used points", 8 * Kernel::default_grain}, connectivity.size(),
            [=] SLUICE_WORKLET(Id i) { atomic_store(marks[points[i]], 1); });
+}
+
+/// For so few ids that clearing a byte for each point would take longer than the atomics.
+RankedBits few_points(const AnyArray& connectivity, Id point_count) {
+  BitField bits = filled<Word>(words_for(point_count), 0);
+  Word* words = write(bits);
+  const IdReader points(connectivity, this_device());
+  for_each("mark used points", connectivity.size(), [=] SLUICE_WORKLET(Id i) {
+    const Word bit = Word{1} << (points[i] & 63);
+    Word& word = words[points[i] >> 6];
+    if ((atomic_load(word) & bit) == 0) atomic_or(word, bit);
+  });
+  return rank_bits(bits);
 }
 
 template <class View>
@@ -216,6 +230,7 @@ Array<Id> list_cells_with(Marked wanted, const Cells& cells, const BitField& mar
 }
 
 RankedBits used_points(const Cells& cells, Id point_count) {
+  if (cells.connectivity.size() < point_count / 8) return few_points(cells.connectivity, point_count);
   Array<std::uint8_t> marks = filled<std::uint8_t>(point_count, 0);
   with_index_type(cells.index_type(), [&]<class Index>() {
     mark_points(cells.connectivity.as<Index>(), write(marks));
@@ -263,10 +278,15 @@ Cells renumbered(const Cells& cells, const AnyArray& old_to_new) {
 }
 
 Dataset extract_cells(const Dataset& mesh, const RankedBits& kept) {
-  const auto& [points, cells, is_surface] = std::get<Mesh>(mesh.geometry);
-  const Selection used{used_points(cells, mesh.point_count(), kept)};
+  return extract_cells(mesh, kept,
+                       used_points(std::get<Mesh>(mesh.geometry).cells, mesh.point_count(), kept));
+}
+
+Dataset extract_cells(const Dataset& mesh, const RankedBits& kept, const RankedBits& points) {
+  const auto& [positions, cells, is_surface] = std::get<Mesh>(mesh.geometry);
+  const Selection used{points};
   const bool keeps_ids = used.count() == mesh.point_count();
-  return {Mesh{compact(points, 3, used), compact(cells, kept, keeps_ids ? nullptr : &used.bits),
+  return {Mesh{compact(positions, 3, used), compact(cells, kept, keeps_ids ? nullptr : &used.bits),
                is_surface},
           compact(mesh.point_fields, used), compact(mesh.cell_fields, {kept}), mesh.global_fields};
 }

@@ -1,11 +1,10 @@
 // Classifies the samples for all isovalues at once, contours each, and joins them into a surface.
 
-#include <sluice/algorithms/error.hpp>
 #include <sluice/algorithms/for_each.hpp>
 #include <sluice/filters/common/grid.hpp>
 #include <sluice/filters/common/query.hpp>
+#include <sluice/filters/common/roles.hpp>
 #include <sluice/filters/common/scalars.hpp>
-#include <sluice/filters/common/subdivision.hpp>
 #include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/contour/contour_kernels.hpp>
 #include <sluice/filters/contour/heights.hpp>
@@ -39,29 +38,15 @@ LevelSets contour_each(std::span<const Number> values,
   return sets;
 }
 
-/// Whether some cells have to be divided first. Throws Error for those that cannot be.
-bool needs_linearizing(const CellTypeSet& types) {
-  bool is_needed = false;
-  for (std::size_t number = 0; number < types.size(); ++number) {
-    if (!types[number]) continue;
-    const CellTypeInfo& info = info_of(static_cast<CellType>(number));
-    if (!has_subdivision(info.type)) {
-      throw Error("contour cannot cut cells of type " + std::to_string(number) + " (" +
-                  std::string(info.name) + ")");
-    }
-    is_needed |=
-        info.dimension > 0 && info.type != CellType::polyhedron && shape_of(info.type) == nullptr;
-  }
-  return is_needed;
-}
-
 /// `source` becomes the dataset that the level sets' stencils and source cells refer to.
 LevelSets contour_cells(Dataset& source, const ChosenField& chosen, AnyArray scalars,
                         const ContourOptions& options, const Extras& extras) {
   IndexUse index = options.index;
   CellTypeSet types = cell_types_of(std::get<Mesh>(source.geometry).cells);
+  require_subdivision(types, "contour");
   if (needs_linearizing(types)) {
-    const ScalarMesh linear = linearize({source, scalars}, options.values, chosen.field.name);
+    const auto [lowest, highest] = std::ranges::minmax(options.values);
+    const ScalarMesh linear = linearize({source, scalars}, {lowest, highest}, chosen.field.name);
     source = linear.dataset;
     scalars = linear.scalars;
     types = cell_types_of(std::get<Mesh>(source.geometry).cells);
@@ -180,16 +165,6 @@ AnyArray isovalues(const LevelSets& sets, std::span<const Number> values, ValueT
     }
     return result;
   });
-}
-
-/// Drops what shaped the input's cells. Ids are carried, but are no longer one to an item.
-void adapt_roles(Fields& fields) {
-  std::erase_if(fields, [](const Field& field) {
-    return field.role == Role::higher_order_degrees || field.role == Role::rational_weights;
-  });
-  for (Field& field : fields) {
-    if (field.role == Role::global_ids) field.role = Role::none;
-  }
 }
 
 Dataset contour(const Dataset& input, const ChosenField& chosen, const ContourOptions& options) {

@@ -4,6 +4,7 @@
 
 #include <sluice/algorithms/for_each_portion.hpp>
 #include <sluice/algorithms/rank_bits.hpp>
+#include <sluice/filters/common/grid_orientation.hpp>
 #include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/contour/grid_normals.hpp>
 #include <sluice/filters/contour/grid_walk.hpp>
@@ -61,20 +62,6 @@ class PointPlacer {
   Stencils::Term* terms_;
   std::array<Id, 3> strides_;
 };
-
-/// By the sign of the Jacobian at the cell's centre.
-SLUICE_OUT_OF_LINE bool is_mirrored(const Lattice& lattice, const GridPoints::View& points, Id i,
-                                    Id j, Id k) {
-  std::array<Vector, 3> axes;
-  for (int corner = 0; corner < 8; ++corner) {
-    const Vector position =
-        points.position(lattice, {i + (corner & 1), j + (corner >> 1 & 1), k + (corner >> 2)});
-    for (int axis = 0; axis < 3; ++axis) {
-      axes[axis] = (corner >> axis & 1) != 0 ? axes[axis] + position : axes[axis] - position;
-    }
-  }
-  return dot(axes[0], cross(axes[1], axes[2])) < 0;
-}
 
 /// The worklet that writes one segment's points and primitives, or those of a portion of its cells.
 template <class Index>

@@ -2,9 +2,8 @@
 
 #include <sluice/algorithms/this_device.hpp>
 #include <sluice/data/dataset.hpp>
-#include <sluice/filters/contour/mesh_cases.hpp>
-
-#include <span>
+#include <sluice/filters/common/bounds.hpp>
+#include <sluice/filters/common/cell_lists.hpp>
 
 namespace sluice {
 
@@ -16,12 +15,10 @@ struct ScalarMesh {
 
 namespace SLUICE_DEVICE {
 
-CellTypeSet cell_types_of(const Cells& cells);
-
 /// Replaces strips, polylines, polygons and higher-order cells with linear ones. Cells that are
-/// hidden, hold a sample that is not finite, or cannot reach any of the `levels` are left out.
+/// hidden, hold a sample that is not finite, or cannot reach the range of `levels` are left out.
 /// `chosen` is passed on to `interpolate`, for the points that some cells add.
-ScalarMesh linearize(const ScalarMesh& input, std::span<const Number> levels,
+ScalarMesh linearize(const ScalarMesh& input, const Bounds& levels,
                      const std::string& chosen);
 
 }  // namespace SLUICE_DEVICE

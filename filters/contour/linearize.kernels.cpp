@@ -6,6 +6,7 @@
 #include <sluice/filters/common/visibility.hpp>
 #include <sluice/filters/common/weld.hpp>
 #include <sluice/filters/contour/heights.hpp>
+#include <sluice/filters/contour/layouts.hpp>
 #include <sluice/filters/contour/linearize.hpp>
 
 namespace sluice::SLUICE_DEVICE {
@@ -19,14 +20,17 @@ SLUICE_FUNCTION bool lacks_centres(CellType type) {
 
 template <class Index>
 BitField cells_in_reach(const Cells& mesh_cells, const AnyArray& scalars,
-                        std::span<const Number> levels) {
+                        const Bounds& levels) {
   const auto cells = mesh_cells.read<Index>(this_device());
-  const auto [lowest, highest] = std::ranges::minmax(levels);
-  const Heights heights(scalars, lowest, this_device());
-  // A little more than the highest level's own height, for rounding.
-  const double top = static_cast<double>(rounded_level(highest, scalars.type()) / 2 -
-                                         rounded_level(lowest, scalars.type()) / 2) *
-                     (1 + 0x1p-40);
+  const Number base = std::isfinite(levels.low) ? levels.low : std::isfinite(levels.high) ? levels.high : 0;
+  const Heights heights(scalars, base, this_device());
+  const auto height_of = [&](Number level) {
+    // A little more, for rounding.
+    return static_cast<double>(rounded_level(level, scalars.type()) / 2 -
+                               rounded_level(base, scalars.type()) / 2) * (1 + 0x1p-40);
+  };
+  const double bottom = height_of(levels.low);
+  const double top = height_of(levels.high);
   return pack_bits({"cells in reach", 512}, mesh_cells.count, [=] SLUICE_WORKLET(Id cell) {
     const Index* ids = cells.points(cell);
     double min = HUGE_VAL;
@@ -40,77 +44,8 @@ BitField cells_in_reach(const Cells& mesh_cells, const AnyArray& scalars,
     }
     // An added centre has negative weights, of 2 in all, so it can lie outside the nodes' range.
     const double overshoot = lacks_centres(cells.type(cell)) ? 2 * (max - min) : 0;
-    return is_finite && min - overshoot <= top && max + overshoot >= 0;
+    return is_finite && min - overshoot <= top && max + overshoot >= bottom;
   });
-}
-
-AnyArray as_doubles(const AnyArray& values) {
-  const Heights halves(values, 0, this_device());
-  Array<double> result(values.size());
-  double* out = write(result);
-  for_each("to double", values.size(), [=] SLUICE_WORKLET(Id i) { out[i] = 2 * halves[i]; });
-  return result;
-}
-
-/// The diagonal along which the field changes least, which gives the smoothest contour.
-SLUICE_FUNCTION int flattest_diagonal(const Id* ids, const Heights& heights) {
-  constexpr auto diagonals = tetrahedron_diagonals;
-  int best = 0;
-  double least = HUGE_VAL;
-  for (int diagonal = 0; diagonal < 3; ++diagonal) {
-    const double change =
-        std::abs(heights[ids[diagonals[diagonal][0]]] - heights[ids[diagonals[diagonal][1]]]);
-    if (change <= least) best = diagonal;
-    least = change <= least ? change : least;
-  }
-  return best;
-}
-
-using LayoutKey = std::array<int, 6>;
-
-struct LayoutOfCell {
-  CellsView<Id> cells;
-  const double* degrees;
-  Heights heights;
-
-  SLUICE_FUNCTION LayoutKey operator()(Id cell) const {
-    const CellType type = cells.type(cell);
-    LayoutKey key{static_cast<int>(type), static_cast<int>(cells.size(cell))};
-    for (int axis = 0; axis < 3 && degrees != nullptr && type >= CellType::lagrange_curve; ++axis) {
-      const double degree = degrees[3 * cell + axis];
-      key[2 + axis] = degree >= 1 && degree <= key[1] ? static_cast<int>(degree) : 0;
-    }
-    if (type == CellType::quadratic_tetrahedron)
-      key[5] = flattest_diagonal(cells.points(cell), heights);
-    return key;
-  }
-};
-
-/// A mesh has few layouts. The host divides each once, and the cells look theirs up.
-struct Layouts {
-  Array<Id> of_cell;
-  SubdivisionTable table;
-};
-
-Layouts find_layouts(const ScalarMesh& mesh, const CellsView<Id>& cells) {
-  const Field* degree_field = find_field(mesh.dataset.cell_fields, Role::higher_order_degrees);
-  const AnyArray degrees = degree_field != nullptr && degree_field->components == 3
-                               ? as_doubles(degree_field->values)
-                               : AnyArray();
-  const LayoutOfCell layout_of{cells, read(degrees.as<double>()),
-                               Heights(mesh.scalars, 0, this_device())};
-  const Welded<Id> welded = weld<Id>(mesh.dataset.cell_count(), layout_of, GroupName::rank);
-
-  Array<LayoutKey> distinct(welded.lowest.count());
-  LayoutKey* out = write(distinct);
-  for_each_set_bit("list layouts", welded.lowest, [=] SLUICE_WORKLET(Id word, SetBits bits) {
-    for (const auto [bit, rank] : bits) out[rank] = layout_of(word * word_bits + bit);
-  });
-  std::vector<CellLayout> layouts;
-  for (const LayoutKey& key : distinct.host()) {
-    layouts.push_back({static_cast<CellType>(key[0]), key[1], {key[2], key[3], key[4]}, key[5]});
-  }
-  return {welded.groups, SubdivisionTable(layouts)};
 }
 
 struct Divided {
@@ -265,7 +200,7 @@ Pieces write_pieces(const Divided& mesh, const Mesh& input, bool has_polygons,
 }
 
 /// The cells that matter, with 64-bit ids, so that what follows is compiled once.
-ScalarMesh part_in_reach(const ScalarMesh& input, std::span<const Number> levels) {
+ScalarMesh part_in_reach(const ScalarMesh& input, const Bounds& levels) {
   const Cells& cells = std::get<Mesh>(input.dataset.geometry).cells;
   const BitField in_reach = with_index_type(cells.index_type(), [&]<class Index>() {
     return cells_in_reach<Index>(cells, input.scalars, levels);
@@ -288,25 +223,7 @@ AnyArray appended(const AnyArray& values, const AnyArray& more) {
 
 }  // namespace
 
-CellTypeSet cell_types_of(const Cells& cells) {
-  CellTypeSet present;
-  if (cells.is_uniform()) return present.set(static_cast<std::size_t>(cells.uniform_type));
-  Array<std::uint8_t> seen_array = filled<std::uint8_t>(std::ssize(present), 0);
-  std::uint8_t* seen = write(seen_array);
-  const std::uint8_t* types = read(cells.types);
-  for_each({"find cell types", 8 * Kernel::default_grain}, cells.count,
-           [=] SLUICE_WORKLET(Id cell) {
-             if (cell == 0 || types[cell] != types[cell - 1]) {
-               if (atomic_load(seen[types[cell]]) == 0) atomic_store(seen[types[cell]], 1);
-             }
-           });
-  const auto flags = seen_array.host();
-  for (std::size_t number = 0; number < present.size(); ++number)
-    present[number] = flags[number] != 0;
-  return present;
-}
-
-ScalarMesh linearize(const ScalarMesh& input, std::span<const Number> levels,
+ScalarMesh linearize(const ScalarMesh& input, const Bounds& levels,
                      const std::string& chosen) {
   ScalarMesh part = part_in_reach(input, levels);
   Mesh& mesh = std::get<Mesh>(part.dataset.geometry);
@@ -314,12 +231,13 @@ ScalarMesh linearize(const ScalarMesh& input, std::span<const Number> levels,
     return {{Mesh{mesh.points}, part.dataset.point_fields, part.dataset.cell_fields}, part.scalars};
 
   const auto cells = mesh.cells.read<Id>(this_device());
-  const Layouts layouts = find_layouts(part, cells);
-  const Divided divided{cells, read(layouts.of_cell), read(layouts.table)};
-  const int widest = layouts.table.widest_stencil();
+  const Layouts layouts = find_layouts(part.dataset, {}, part.scalars);
+  const SubdivisionTable table(layouts.distinct);
+  const Divided divided{cells, read(layouts.of_cell), read(table)};
+  const int widest = table.widest_stencil();
   const AddedPoints added =
       widest > 0 ? add_centres(divided, mesh.cells.count, widest) : AddedPoints{};
-  const Pieces pieces = write_pieces(divided, mesh, layouts.table.has_polygons(), added);
+  const Pieces pieces = write_pieces(divided, mesh, table.has_polygons(), added);
   mesh.cells = pieces.cells;
   part.dataset.cell_fields = gather_tuples(part.dataset.cell_fields, pieces.parents);
   if (widest == 0) return part;

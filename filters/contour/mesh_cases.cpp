@@ -10,26 +10,19 @@ MeshCases make_cases(const CellTypeSet& types) {
   std::vector<MeshCases::Shape> shapes(types.size());
   std::vector<int> first_edge{0};
   std::vector<CrossedEdge> edges;
-  std::vector<std::uint8_t> faces;
   for (std::size_t number = 0; number < types.size(); ++number) {
     if (!types[number]) continue;
     const auto type = static_cast<CellType>(number);
-    shapes[number] = {info_of(type).dimension, static_cast<int>(first_edge.size()) - 1,
-                      static_cast<int>(faces.size())};
+    shapes[number] = {info_of(type).dimension, static_cast<int>(first_edge.size()) - 1};
     const CellShape* shape = shape_of(type);
     if (shape == nullptr) continue;
     for (unsigned high = 0; high < 1U << shape->corners.size(); ++high) {
       std::ranges::copy(contour_case(*shape, high), std::back_inserter(edges));
       first_edge.push_back(static_cast<int>(edges.size()));
     }
-    for (const std::vector<int>& face : shape->faces) {
-      faces.push_back(static_cast<std::uint8_t>(face.size()));
-      for (const int corner : face) faces.push_back(static_cast<std::uint8_t>(corner));
-    }
-    faces.push_back(0);
   }
   return {Array<MeshCases::Shape>::copy_of(shapes), Array<int>::copy_of(first_edge),
-          Array<CrossedEdge>::copy_of(edges), Array<std::uint8_t>::copy_of(faces)};
+          Array<CrossedEdge>::copy_of(edges)};
 }
 
 }  // namespace

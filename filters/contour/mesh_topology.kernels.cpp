@@ -1,5 +1,6 @@
 #include <sluice/algorithms/pack_bits.hpp>
 #include <sluice/algorithms/rank_bits.hpp>
+#include <sluice/filters/common/orientation.hpp>
 #include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/contour/mesh_topology.hpp>
 #include <sluice/filters/contour/polyhedron.hpp>
@@ -38,19 +39,6 @@ struct Cutter {
       finite &= is_high | Word{test_bit(low, ids[corner])};
     }
     return static_cast<unsigned>(corners * finite);
-  }
-
-  SLUICE_FUNCTION bool is_inside_out(Id cell, const MeshCases::Shape& shape) const {
-    const Index* ids = cells.points(cell);
-    const Vector apex = points[ids[0]];
-    if (cells.size(cell) == 4) {
-      return dot(points[ids[1]] - apex, cross(points[ids[2]] - apex, points[ids[3]] - apex)) < 0;
-    }
-    double volume = 0;
-    for (const std::uint8_t* face = table.faces + shape.first_face; *face != 0; face += *face + 1) {
-      volume += cone_volume(apex, *face, [&](int corner) { return points[ids[face[corner + 1]]]; });
-    }
-    return volume < 0;
   }
 };
 
@@ -102,7 +90,7 @@ void cut_by_table(const Cutter<Index>& cutter, const Plan& plan, int dimension,
     const CrossedEdge* edges = cutter.table.edges + range[0];
     const int count = range[1] - range[0];
     // Backward, every triangle is turned over.
-    const bool is_backward = dimension == 3 && cutter.is_inside_out(cells[i], shape);
+    const bool is_backward = dimension == 3 && is_inside_out(type, [&](int corner) { return cutter.points[ids[corner]]; });
     CrossingKey<Index>* corners = out + dimension * first[i];
     for (int corner = 0; corner < count; ++corner) {
       const CrossedEdge edge = edges[is_backward ? count - 1 - corner : corner];
@@ -168,13 +156,6 @@ void drop_collapsed(KeyedPrimitives<Index>& primitives, int corner_count) {
   if (!primitives.source_cells.empty()) {
     primitives.source_cells = compact(primitives.source_cells, 1, whole).template as<Id>();
   }
-}
-
-bool has_dimension(const CellTypeSet& types, int dimension) {
-  for (std::size_t number = 0; number < types.size(); ++number) {
-    if (types[number] && info_of(static_cast<CellType>(number)).dimension == dimension) return true;
-  }
-  return false;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 // A polyhedron has no table of cases, so each follows the rule of cases.hpp on its own faces.
 
 #include <sluice/algorithms/bit_field.hpp>
+#include <sluice/algorithms/hash.hpp>
 #include <sluice/data/cells.hpp>
 #include <sluice/filters/common/ear_clipping.hpp>
 
@@ -67,26 +68,67 @@ class Polyhedra {
     }
   }
 
-  /// Calls `emit(a, b, c)` with the edges of each triangle, of which there are fewer than segments.
-  /// `segments` and `scratch` are work space for all of the cell's segments, and `crossing(edge)`
-  /// says where an edge is crossed.
-  template <class Crossing, class Emit>
-  SLUICE_FUNCTION void contour(Id cell, Segment* segments, int* scratch, const Crossing& crossing,
-                               const Emit& emit) const {
+  /// Calls `visit(segments, size)` for each loop that the contour draws on a cell. `segments` is
+  /// work space for all of the cell's segments.
+  template <class Visit>
+  SLUICE_FUNCTION void for_each_loop(Id cell, Segment* segments, const Visit& visit) const {
     int count = 0;
     for_each_segment(cell, [&](const Segment& segment) { segments[count++] = segment; });
     while (count >= 3) {
-      const Segment* loop = segments;
       const int size = chain_loop(segments, count);
+      if (size >= 3) visit(segments, size);
       segments += size;
       count -= size;
-      if (size < 3) continue;
-      const bool is_outward = faces_outward(cell, loop[0].face);
+    }
+  }
+
+  /// Calls `emit(a, b, c)` with the edges of each triangle, of which there are fewer than segments.
+  /// `scratch` is work space for clipping ears, and `crossing(edge)` says where an edge is crossed.
+  template <class Crossing, class Emit>
+  SLUICE_FUNCTION void contour(Id cell, Segment* segments, int* scratch, const Crossing& crossing,
+                               const Emit& emit) const {
+    for_each_loop(cell, segments, [&](const Segment* loop, int size) {
+      const bool is_outward = faces_outward(orientation(cell), loop[0].face);
       const auto position = [&](int corner) { return crossing(loop[corner].from); };
       EarClipper(size, position, scratch).clip([&](int a, int b, int c) {
         emit(loop[is_outward ? a : b].from, loop[is_outward ? b : a].from, loop[c].from);
       });
+    });
+  }
+
+  SLUICE_FUNCTION Id first_face(Id cell) const { return first_face_[cell]; }
+
+  struct Orientation {
+    Vector centre;
+    double volume;
+    bool has_faces_alike;
+  };
+
+  SLUICE_FUNCTION Orientation orientation(Id cell) const {
+    const Id begin = first_point_[first_face_[cell]];
+    const Id end = first_point_[first_face_[cell + 1]];
+    Vector centre;
+    for (Id i = begin; i < end; ++i) centre = centre + points_[point_ids_[i]];
+    centre = centre * (1 / static_cast<double>(end - begin));
+
+    double volume = 0;
+    // Faces are oriented alike if each edge is walked once in each direction, and so cancels here.
+    std::uint64_t imbalance = 0;
+    for (Id face = first_face_[cell]; face < first_face_[cell + 1]; ++face) {
+      volume += cone_to_face(centre, face);
+      for (Id i = first_point_[face], previous = first_point_[face + 1] - 1;
+           i < first_point_[face + 1]; previous = i++) {
+        imbalance += hash_of(std::array{point_ids_[previous], point_ids_[i]}) -
+                     hash_of(std::array{point_ids_[i], point_ids_[previous]});
+      }
     }
+    return {centre, volume, imbalance == 0};
+  }
+
+  /// Where the faces are oriented alike, the sign of the volume tells, in a cell of any shape.
+  /// Where they are not, the face is seen from the cell's centre.
+  SLUICE_FUNCTION bool faces_outward(const Orientation& cell, Id face) const {
+    return (cell.has_faces_alike ? cell.volume : cone_to_face(cell.centre, face)) >= 0;
   }
 
  private:
@@ -112,36 +154,6 @@ class Polyhedra {
     const Id* ids = point_ids_ + first_point_[face];
     const auto size = static_cast<int>(first_point_[face + 1] - first_point_[face]);
     return size < 3 ? 0 : cone_volume(apex, size, [&](int corner) { return points_[ids[corner]]; });
-  }
-
-  /// Where the faces are oriented alike, the sign of the volume tells, in a cell of any shape.
-  /// Where they are not, the face is seen from the cell's centre.
-  SLUICE_FUNCTION bool faces_outward(Id cell, Id asked) const {
-    const Id begin = first_point_[first_face_[cell]];
-    const Id end = first_point_[first_face_[cell + 1]];
-    Vector centre;
-    for (Id i = begin; i < end; ++i) centre = centre + points_[point_ids_[i]];
-    centre = centre * (1 / static_cast<double>(end - begin));
-
-    double volume = 0;
-    // Faces are oriented alike if each edge is walked once in each direction, and so cancels here.
-    std::uint64_t imbalance = 0;
-    for (Id face = first_face_[cell]; face < first_face_[cell + 1]; ++face) {
-      volume += cone_to_face(centre, face);
-      for (Id i = first_point_[face], previous = first_point_[face + 1] - 1;
-           i < first_point_[face + 1]; previous = i++) {
-        imbalance += scrambled(point_ids_[previous], point_ids_[i]) -
-                     scrambled(point_ids_[i], point_ids_[previous]);
-      }
-    }
-    return (imbalance == 0 ? volume : cone_to_face(centre, asked)) >= 0;
-  }
-
-  SLUICE_FUNCTION static std::uint64_t scrambled(Id from, Id to) {
-    constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
-    const std::uint64_t bits =
-        (static_cast<std::uint64_t>(from) * odd + static_cast<std::uint64_t>(to)) * odd;
-    return (bits ^ bits >> 29) * (bits >> 32 | 1);
   }
 
   const Id* first_face_;

@@ -7,6 +7,7 @@
 #include <sluice/filters/contour/cases.hpp>
 
 #include "filters/samples.hpp"
+#include "filters/solids.hpp"
 #include "support/devices.hpp"
 
 #include <cmath>
@@ -20,38 +21,6 @@ SLUICE_DEVICE_SUITE(ContourCells);
 
 using Values = std::vector<double>;
 using enum CellType;
-
-/// One cell over all the points, whose field is a coordinate.
-Dataset one_cell(CellType type, const Values& points, int axis,
-                 std::vector<std::vector<Id>> faces = {}) {
-  Cell cell{type, std::vector<Id>(points.size() / 3), std::move(faces)};
-  std::iota(cell.points.begin(), cell.points.end(), 0);
-  Values f;
-  for (const Id point : cell.points) f.push_back(points[3 * point + axis]);
-  return with_field(make_mesh(points, {cell}), ValueType::float64, f);
-}
-
-/// The first nodes of a lattice, in a cell of unit size.
-Values positions(const std::vector<Node>& nodes, std::size_t count,
-                 const std::array<double, 3>& degrees) {
-  Values points;
-  for (const Node& node : std::span(nodes).first(count)) {
-    points.insert(points.end(), {node.i / degrees[0], node.j / degrees[1], node.k / degrees[2]});
-  }
-  return points;
-}
-
-/// Adds the centre of each list of points.
-Values with_centres(Values points, const std::vector<std::vector<int>>& groups) {
-  for (const std::vector<int>& group : groups) {
-    for (int axis = 0; axis < 3; ++axis) {
-      double sum = 0;
-      for (const int point : group) sum += points[3 * point + axis];
-      points.push_back(sum / static_cast<double>(group.size()));
-    }
-  }
-  return points;
-}
 
 TEST(ContourCases, NoTriangleOfAnyCaseLiesInAFace) {
   for (const CellType type : {tetrahedron, pyramid, wedge, hexahedron, voxel, pentagonal_prism}) {
@@ -73,56 +42,9 @@ TEST(ContourCases, NoTriangleOfAnyCaseLiesInAFace) {
 }
 
 TEST_P(ContourCells, EachSolidGivesItsCrossSectionFacingDown) {
-  struct Solid {
-    CellType type;
-    Values points;
-    double area;
-  };
   constexpr double height = 0.3;
-  constexpr double taper = (1 - height) * (1 - height);
-  const Values tetrahedron_10 = positions(tetrahedron_nodes(2), 10, {2, 2, 2});
-  const Values wedge_15 = positions(wedge_nodes(2, 2), 15, {2, 2, 2});
-  const Values pyramid_13 =
-      with_centres({0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0.5, 0.5, 1},
-                   {{0, 1}, {1, 2}, {2, 3}, {3, 0}, {0, 4}, {1, 4}, {2, 4}, {3, 4}});
-  std::vector<Solid> solids{
-      {quadratic_tetrahedron, tetrahedron_10, taper / 2},
-      {quadratic_hexahedron, positions(hexahedron_nodes(2, 2, 2), 20, {2, 2, 2}), 1},
-      {biquadratic_quadratic_hexahedron, positions(hexahedron_nodes(2, 2, 2), 24, {2, 2, 2}), 1},
-      {triquadratic_hexahedron, positions(hexahedron_nodes(2, 2, 2), 27, {2, 2, 2}), 1},
-      {quadratic_wedge, wedge_15, 0.5},
-      {biquadratic_quadratic_wedge, positions(wedge_nodes(2, 2), 18, {2, 2, 2}), 0.5},
-      {quadratic_linear_wedge, positions(wedge_nodes(2, 1), 12, {2, 2, 1}), 0.5},
-      {quadratic_pyramid, pyramid_13, taper},
-      {triquadratic_pyramid,
-       with_centres(pyramid_13,
-                    {{0, 1, 2, 3}, {0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}, {0, 1, 2, 3, 4}}),
-       taper},
-      {lagrange_tetrahedron, positions(tetrahedron_nodes(5), 56, {5, 5, 5}), taper / 2},
-      {lagrange_tetrahedron,
-       with_centres(tetrahedron_10, {{0, 1, 2}, {0, 1, 3}, {1, 2, 3}, {0, 2, 3}, {0, 1, 2, 3}}),
-       taper / 2},
-      {lagrange_hexahedron, positions(hexahedron_nodes(3, 3, 3), 64, {3, 3, 3}), 1},
-      {lagrange_wedge, positions(wedge_nodes(4, 4), 75, {4, 4, 4}), 0.5},
-      {lagrange_wedge,
-       with_centres(
-           wedge_15,
-           {{0, 1, 2}, {3, 4, 5}, {0, 1, 3, 4}, {1, 2, 4, 5}, {0, 2, 3, 5}, {0, 1, 2, 3, 4, 5}}),
-       0.5}};
-  const double root_3 = std::sqrt(3.0);
-  for (const auto& [type, area] : std::map<CellType, double>{{tetrahedron, 0.75 * root_3 * taper},
-                                                             {pyramid, 2 * taper},
-                                                             {wedge, 0.75 * root_3},
-                                                             {hexahedron, 2},
-                                                             {voxel, 2},
-                                                             {pentagonal_prism, 2.377641290737884},
-                                                             {hexagonal_prism, 1.5 * root_3}}) {
-    Values points;
-    for (const auto& corner : shape_of(type)->corners)
-      points.insert(points.end(), corner.begin(), corner.end());
-    solids.push_back({type, points, area});
-  }
-  for (auto& [type, points, area] : solids) {
+  for (auto [type, points, base, top, is_cone] : every_solid()) {
+    const double area = is_cone ? base * (1 - height) * (1 - height) : base;
     for (const char* handedness : {"as it is", "mirrored"}) {
       SCOPED_TRACE(std::string(info_of(type).name) + ", " + handedness);
       const auto section =
@@ -220,7 +142,7 @@ TEST_P(ContourCells, ATypeThatCannotBeCutIsAnError) {
     contour(one_cell(bezier_curve, {0, 0, 0, 1, 0, 0}, 0), {.values = {5}}, device());
     FAIL() << "no error";
   } catch (const Error& error) {
-    EXPECT_STREQ(error.what(), "contour cannot cut cells of type 75 (Bezier curve)");
+    EXPECT_STREQ(error.what(), "contour cannot take cells of type 75 (Bezier curve)");
   }
 }
 

@@ -1,0 +1,149 @@
+#include <sluice/filters/common/cell_bits.hpp>
+#include <sluice/filters/common/grid_orientation.hpp>
+#include <sluice/filters/common/make_cells.hpp>
+#include <sluice/filters/common/orientation.hpp>
+#include <sluice/filters/common/side_table.hpp>
+#include <sluice/filters/common/subdivision_table.hpp>
+#include <sluice/filters/contour/layouts.hpp>
+#include <sluice/filters/contour/polyhedron.hpp>
+#include <sluice/filters/surface/patches.hpp>
+#include <sluice/filters/surface/side_cells.hpp>
+
+namespace sluice::SLUICE_DEVICE {
+namespace {
+
+/// Every side of a grid's cell is a quad, or a line.
+MadeCells grid_side_cells(const Dataset& grid, const Sides& sides, bool with_sources) {
+  const Lattice lattice(*extent_of(grid.geometry));
+  const CellType type = cell_type_of_grid(grid.geometry);
+  const int size = lattice.dimension() == 3 ? 4 : 2;
+  std::vector<Id> steps;
+  for (const std::vector<int>& corners : sides_of(type)) {
+    for (const int corner : corners) {
+      const int axes = type == unaligned_cell_type(grid.geometry) ? corner ^ (corner >> 1 & 1) : corner;
+      steps.push_back((axes & 1) + word_bits * ((axes >> 1 & 1) * lattice.row_step() +
+                                                (axes >> 2) * lattice.slab_step()));
+    }
+  }
+  const auto step_array = Array<Id>::copy_of(steps);
+  const Id* corner_steps = read(step_array);
+  const GridPoints geometry(grid.geometry);
+  const GridPoints::View points = read(geometry);
+  const bool asks_each_cell = size == 4 && !geometry.is_mirrored();
+  const bool is_all_mirrored = size == 4 && geometry.is_mirrored().value_or(false);
+
+  AnyArray connectivity(index_type_for(lattice.word_count() * word_bits), size * sides.cells.size());
+  const IdWriter out(connectivity, this_device());
+  const Id* cells = read(sides.cells);
+  const std::int32_t* numbers = read(sides.numbers);
+  for_each("write sides", sides.cells.size(), [=] SLUICE_WORKLET(Id side) {
+    bool is_backward = is_all_mirrored;
+    if (asks_each_cell) {
+      const Lattice::Place place = lattice.locate(cells[side] >> 6);
+      is_backward = is_mirrored(lattice, points, place.i + (cells[side] & 63), place.j, place.k);
+    }
+    for (int i = 0; i < size; ++i) {
+      const int corner = is_backward ? size - 1 - i : i;
+      out.set(size * side + i, cells[side] + corner_steps[size * numbers[side] + corner]);
+    }
+  });
+  return {Cells::uniform(size == 4 ? CellType::quad : CellType::line, size, connectivity),
+          with_sources ? cell_ids_at(grid, sides.cells) : Array<Id>()};
+}
+
+struct SideMaker {
+  const Id* cells;
+  const std::int32_t* numbers;
+  MeshSides sides;
+  PointReader points;
+  Polyhedra polyhedra;
+  /// Null unless some cells are curved, or stand for themselves.
+  const Id* layouts;
+  SubdivisionTable::View patches;
+
+  template <class Out>
+  SLUICE_FUNCTION void operator()(Id side, Out& out) const {
+    const Id cell = cells[side];
+    const CellType type = sides.cells().type(cell);
+    const IdReader ids = sides.cells().points(cell);
+    const bool is_solid = is_linear_solid(linear_solid_of(type));
+    const bool is_backward =
+        type == CellType::polyhedron
+            ? !polyhedra.faces_outward(polyhedra.orientation(cell), polyhedra.first_face(cell) + numbers[side])
+            : is_solid && is_inside_out(linear_solid_of(type), [&](int i) { return points[ids[i]]; });
+    if (layouts != nullptr && type != CellType::polyhedron && !is_linear_solid(type))
+      return write_patch(side, ids, is_backward, out);
+    write_corners(cell, sides.corners(cell, numbers[side]), is_backward, out);
+  }
+
+  SLUICE_FUNCTION static bool is_linear_solid(CellType type) {
+    return type >= CellType::tetrahedron && type <= CellType::hexagonal_prism;
+  }
+
+  /// Without repeats, so that a wedge that is stored as a hexahedron gives triangles.
+  template <class Out>
+  SLUICE_FUNCTION void write_corners(Id cell, const MeshSides::Corners& corners, bool is_backward,
+                                     Out& out) const {
+    const int size = corners.size();
+    const auto is_new = [&](int i) { return corners[i] != corners[i > 0 ? i - 1 : size - 1]; };
+    int distinct = 0;
+    for (int i = 0; i < size; ++i) distinct += is_new(i) ? 1 : 0;
+    out.begin(distinct == 2   ? CellType::line
+              : distinct == 3 ? CellType::triangle
+              : distinct == 4 ? CellType::quad
+                              : CellType::polygon,
+              cell);
+    for (int i = 0; i < size; ++i) {
+      const int corner = is_backward ? size - 1 - i : i;
+      if (distinct == size || is_new(corner)) out.add(corners[corner]);
+    }
+  }
+
+  template <class Out>
+  SLUICE_FUNCTION void write_patch(Id side, const IdReader& ids, bool is_backward, Out& out) const {
+    const SubdivisionTable::Entry& entry =
+        patches.entries[layouts[side] * patches_per_layout + numbers[side]];
+    const SubdivisionTable::Piece* pieces = patches.pieces + entry.first_piece;
+    const int* nodes = patches.nodes + entry.first_node;
+    for (int piece = 0; piece < entry.piece_count; ++piece) {
+      const int begin = pieces[piece].offset;
+      const int end = piece + 1 < entry.piece_count ? pieces[piece + 1].offset : entry.node_count;
+      out.begin(pieces[piece].type, cells[side]);
+      for (int i = begin; i < end; ++i) out.add(ids[nodes[is_backward ? begin + end - 1 - i : i]]);
+    }
+  }
+};
+
+bool needs_patches(const CellTypeSet& types) {
+  return std::ranges::any_of(members_of(types), [](CellType type) {
+    return type != CellType::polyhedron && !SideMaker::is_linear_solid(type);
+  });
+}
+
+}  // namespace
+
+MadeCells side_cells(const Dataset& dataset, int dimension, const Sides& sides, bool with_sources) {
+  if (sides.cells.empty()) return {};
+  if (extent_of(dataset.geometry) != nullptr) return grid_side_cells(dataset, sides, with_sources);
+
+  const Mesh& mesh = std::get<Mesh>(dataset.geometry);
+  const Layouts layouts = dimension == 3 && needs_patches(cell_types_of(mesh.cells))
+                              ? find_layouts(dataset, sides.cells)
+                              : Layouts{};
+  std::vector<Subdivision> patches;
+  for (const CellLayout& layout : layouts.distinct)
+    std::ranges::copy(patches_of(layout), std::back_inserter(patches));
+  const SubdivisionTable table(patches);
+  const PointReader points(mesh.points, this_device());
+  return make_cells({"write sides", 1024}, sides.cells.size(), dataset.point_count(),
+                    with_sources ? Sources::kept : Sources::dropped,
+                    SideMaker{read(sides.cells),
+                              read(sides.numbers),
+                              {mesh.cells, dimension, this_device()},
+                              points,
+                              {mesh.cells.faces, points, nullptr, this_device()},
+                              read(layouts.of_cell),
+                              read(table)});
+}
+
+}  // namespace sluice::SLUICE_DEVICE
