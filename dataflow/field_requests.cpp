@@ -16,12 +16,24 @@ FieldNames needed_by(const PlannedNode& planned, const FieldNames& wanted) {
   FieldNames needed = FieldNames::none();
   if (const auto field = field_of(planned)) needed.names->insert(*field);
   if (type.further_fields) include(needed, {type.further_fields(planned.options)});
+  // This stands for fields that are known by their role, such as the active vectors.
+  if (needed.names->contains("*")) return FieldNames::all();
   if (type.field_use == FieldUse::carried) {
     // Fields that the user lists are read even if nothing wants them, so that a slip is noticed.
     const FieldNames listed = carry_of(planned);
     include(needed, listed.names ? listed : wanted);
   }
   return needed;
+}
+
+/// A filter that keeps the cells may move a field between them and the points.
+FieldNames wherever_they_are(FieldNames request) {
+  for (const std::string& name : request.names.value_or(std::set<std::string>())) {
+    if (name.starts_with("point:") || name.starts_with("cell:")) {
+      request.names->insert(name.substr(name.find(':') + 1));
+    }
+  }
+  return request;
 }
 
 }  // namespace
@@ -33,7 +45,10 @@ std::vector<FieldNames> request_fields(const Plan& plan) {
       requests[id] = FieldNames::all();
     }
     const FieldNames needed = needed_by(plan[id], requests[id]);
-    for (const PlannedNode::Link& input : plan[id].inputs) include(requests[input.from], needed);
+    for (const PlannedNode::Link& input : plan[id].inputs) {
+      include(requests[input.from],
+              plan[input.from].type->keeps_cells ? wherever_they_are(needed) : needed);
+    }
   }
   return requests;
 }

@@ -16,3 +16,8 @@ list(REMOVE_ITEM sources ${kernels})
 add_library(sluice_filters SHARED ${sources})
 target_link_libraries(sluice_filters PUBLIC sluice_dataflow PRIVATE fmt::fmt)
 sluice_add_kernels(sluice_filters ${kernels})
+
+# GCC turns rounding and choices between floating-point numbers into vector code only if nothing
+# may trap.
+set_property(SOURCE calculator/calculator.kernels.cpp common/means.kernels.cpp
+  APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)

@@ -1,4 +1,7 @@
 #include <sluice/algorithms/combine_bits.hpp>
+#include <sluice/algorithms/pack_bits.hpp>
+#include <sluice/algorithms/queries.hpp>
+#include <sluice/filters/common/hidden_cell_bits.hpp>
 #include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/common/visibility.hpp>
 
@@ -18,6 +21,12 @@ SLUICE_FUNCTION Word nonzero_bytes(Word bytes) {
 BitField flagged_cells(const Dataset& dataset) {
   return flagged(ghost::flags(dataset.cell_fields), ghost::hidden_cell | ghost::refined_cell,
                  RowLayout(dataset.cell_count()));
+}
+
+bool has_flag(const Fields& fields, std::uint8_t bits) {
+  const Array<std::uint8_t> flags = ghost::flags(fields);
+  return !flags.empty() &&
+         any_of(flags, [=] SLUICE_WORKLET(std::uint8_t flag) { return (flag & bits) != 0; });
 }
 
 }  // namespace
@@ -55,5 +64,25 @@ HiddenGridCells::HiddenGridCells(const Dataset& grid)
     : cells_(flagged_cells(grid)),
       points_(flagged(ghost::flags(grid.point_fields), ghost::hidden_point,
                       Lattice(*extent_of(grid.geometry)).rows())) {}
+
+BitField hidden_cell_bits(const Dataset& dataset) {
+  if (!has_flag(dataset.point_fields, ghost::hidden_point)) {
+    const bool has_any = has_flag(dataset.cell_fields, ghost::hidden_cell | ghost::refined_cell);
+    return has_any ? flagged_cells(dataset) : BitField();
+  }
+  const Extent* extent = extent_of(dataset.geometry);
+  if (extent == nullptr) return hidden_cells(dataset);
+  const Lattice lattice(*extent);
+  const Divider by_i(lattice.of_cells().size()[0]);
+  const Divider by_j(lattice.of_cells().size()[1]);
+  const HiddenGridCells hidden(dataset);
+  const HiddenGridCells::View view = read(hidden);
+  return pack_bits("hidden cells", dataset.cell_count(), [=] SLUICE_WORKLET(Id cell) {
+    const auto [row, i] = by_i(cell);
+    const auto [k, j] = by_j(row);
+    const Word word = view.at(lattice, {lattice.word_at(i, j, k), i / word_bits * word_bits, j, k});
+    return (word >> i % word_bits & 1) != 0;
+  });
+}
 
 }  // namespace sluice::SLUICE_DEVICE
