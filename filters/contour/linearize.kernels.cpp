@@ -18,33 +18,43 @@ SLUICE_FUNCTION bool lacks_centres(CellType type) {
          type == CellType::biquadratic_quadratic_hexahedron;
 }
 
+/// The heights over one of the levels, and the range of those that the levels span.
+struct Reach {
+  Heights heights;
+  double bottom;
+  double top;
+};
+
+Reach reach_of(const AnyArray& scalars, const Bounds& levels) {
+  const Number base = std::isfinite(levels.low)    ? levels.low
+                      : std::isfinite(levels.high) ? levels.high
+                                                   : 0;
+  const Number half_base = rounded_level(base, scalars.type()) / 2;
+  constexpr double margin_for_rounding = 1 + 0x1p-40;
+  const auto bottom =
+      static_cast<double>(rounded_level(levels.low, scalars.type()) / 2 - half_base);
+  const auto top = static_cast<double>(rounded_level(levels.high, scalars.type()) / 2 - half_base);
+  return {Heights(scalars, base, this_device()), bottom * margin_for_rounding,
+          top * margin_for_rounding};
+}
+
 template <class Index>
-BitField cells_in_reach(const Cells& mesh_cells, const AnyArray& scalars,
-                        const Bounds& levels) {
+BitField cells_in_reach(const Cells& mesh_cells, const Reach& reach) {
   const auto cells = mesh_cells.read<Index>(this_device());
-  const Number base = std::isfinite(levels.low) ? levels.low : std::isfinite(levels.high) ? levels.high : 0;
-  const Heights heights(scalars, base, this_device());
-  const auto height_of = [&](Number level) {
-    // A little more, for rounding.
-    return static_cast<double>(rounded_level(level, scalars.type()) / 2 -
-                               rounded_level(base, scalars.type()) / 2) * (1 + 0x1p-40);
-  };
-  const double bottom = height_of(levels.low);
-  const double top = height_of(levels.high);
   return pack_bits({"cells in reach", 512}, mesh_cells.count, [=] SLUICE_WORKLET(Id cell) {
     const Index* ids = cells.points(cell);
     double min = HUGE_VAL;
     double max = -HUGE_VAL;
     bool is_finite = true;
     for (Id node = 0, size = cells.size(cell); node < size; ++node) {
-      const double height = heights[ids[node]];
+      const double height = reach.heights[ids[node]];
       min = height < min ? height : min;
       max = height > max ? height : max;
       is_finite &= std::abs(height) < HUGE_VAL;
     }
     // An added centre has negative weights, of 2 in all, so it can lie outside the nodes' range.
     const double overshoot = lacks_centres(cells.type(cell)) ? 2 * (max - min) : 0;
-    return is_finite && min - overshoot <= top && max + overshoot >= bottom;
+    return is_finite && min - overshoot <= reach.top && max + overshoot >= reach.bottom;
   });
 }
 
@@ -203,7 +213,7 @@ Pieces write_pieces(const Divided& mesh, const Mesh& input, bool has_polygons,
 ScalarMesh part_in_reach(const ScalarMesh& input, const Bounds& levels) {
   const Cells& cells = std::get<Mesh>(input.dataset.geometry).cells;
   const BitField in_reach = with_index_type(cells.index_type(), [&]<class Index>() {
-    return cells_in_reach<Index>(cells, input.scalars, levels);
+    return cells_in_reach<Index>(cells, reach_of(input.scalars, levels));
   });
   Dataset whole = input.dataset;
   whole.point_fields.push_back({.values = input.scalars});
@@ -223,8 +233,7 @@ AnyArray appended(const AnyArray& values, const AnyArray& more) {
 
 }  // namespace
 
-ScalarMesh linearize(const ScalarMesh& input, const Bounds& levels,
-                     const std::string& chosen) {
+ScalarMesh linearize(const ScalarMesh& input, const Bounds& levels, const std::string& chosen) {
   ScalarMesh part = part_in_reach(input, levels);
   Mesh& mesh = std::get<Mesh>(part.dataset.geometry);
   if (mesh.cells.count == 0)
