@@ -52,8 +52,8 @@ struct alignas(2 * Rows * sizeof(Index) < 16 ? 8 : 16) CellPoints {
 };
 
 template <class Index, int Rows>
-void connect(const Lattice& lattice, CellType type, const SparseBits& cells,
-              const SparseBits& points, const AnyArray& connectivity) {
+void connect(const Lattice& lattice, CellType type, Id mirrored, const SparseBits& cells,
+             const SparseBits& points, const AnyArray& connectivity) {
   CellPoints<Index, Rows>* out = write(Array<CellPoints<Index, Rows>>(connectivity.buffer()));
   const Id* words = read(cells.words);
   const RankedBits::View stored = read(points.stored);
@@ -77,7 +77,7 @@ void connect(const Lattice& lattice, CellType type, const SparseBits& cells,
       for (int row = 0; row < Rows; ++row) {
         // Both of a row's corners are used, so their new ids are consecutive.
         const Id near = row_first[row] + count_bits(row_bits[row] & bits_below(bit));
-        const Id swap = row & reversed;
+        const Id swap = (row & reversed) ^ mirrored;
         cell.ids[2 * row] = static_cast<Index>(near + swap);
         cell.ids[2 * row + 1] = static_cast<Index>(near + 1 - swap);
       }
@@ -97,8 +97,8 @@ std::shared_ptr<const GridPart> attached_part(const Cells& cells, std::shared_pt
 SparseBits as_sparse(const BitField& bits) {
   const Word* dense = read(bits);
   SparseBits sparse;
-  sparse.stored = rank_bits(
-      pack_bits("find words", bits.size(), [=] SLUICE_WORKLET(Id word) { return dense[word] != 0; }));
+  sparse.stored = rank_bits(pack_bits("find words", bits.size(),
+                                      [=] SLUICE_WORKLET(Id word) { return dense[word] != 0; }));
   sparse.words = list_set_bits(sparse.stored);
   const Id* words = read(sparse.words);
   sparse.bits = make_ranked_bits("keep words", sparse.words.size(),
@@ -173,10 +173,16 @@ Dataset extract_cells(const Dataset& grid, const SparseBits& kept, const SparseB
       connectivity.empty() ? AnyArray(index_type_for(used.count()), size * kept.bits.count())
                            : connectivity);
   cells.count = kept.bits.count();
+  // A voxel has no way round, but the hexahedron that stands for it must not be inside out.
+  const bool replaces_voxels = size == 8 && type != cell_type_of_grid(grid.geometry);
+  const Id mirrored =
+      replaces_voxels && GridPoints(grid.geometry).is_mirrored().value_or(false) ? 1 : 0;
   with_index_type(cells.index_type(), [&]<class Index>() {
-    if (size == 8) return connect<Index, 4>(lattice, type, kept, points, cells.connectivity);
-    if (size == 4) return connect<Index, 2>(lattice, type, kept, points, cells.connectivity);
-    return connect<Index, 1>(lattice, type, kept, points, cells.connectivity);
+    if (size == 8)
+      return connect<Index, 4>(lattice, type, mirrored, kept, points, cells.connectivity);
+    if (size == 4)
+      return connect<Index, 2>(lattice, type, mirrored, kept, points, cells.connectivity);
+    return connect<Index, 1>(lattice, type, mirrored, kept, points, cells.connectivity);
   });
   Dataset result{Mesh{positions_of(grid.geometry, points.words, used), cells},
                  compact(grid.point_fields, used),
@@ -209,8 +215,8 @@ Dataset extract_cloud(const Dataset& dataset, const RankedBits& kept) {
   } else {
     positions = compact(std::get<Mesh>(dataset.geometry).points, 3, points);
   }
-  return {Mesh{positions, {}, true}, compact(dataset.point_fields, points), {},
-          dataset.global_fields};
+  return {
+      Mesh{positions, {}, true}, compact(dataset.point_fields, points), {}, dataset.global_fields};
 }
 
 Dataset extract_points(const Dataset& dataset, const BitField& kept) {

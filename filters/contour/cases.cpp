@@ -11,8 +11,6 @@ struct Segment {
   CrossedEdge to;
 };
 
-using Loop = std::vector<CrossedEdge>;
-
 std::vector<Segment> face_segments(const CellShape& shape, unsigned high_corners) {
   std::vector<Segment> segments;
   for (const std::vector<int>& face : shape.faces) {
@@ -31,8 +29,8 @@ std::vector<Segment> face_segments(const CellShape& shape, unsigned high_corners
 }
 
 /// Removes one loop's segments.
-Loop take_loop(std::vector<Segment>& segments) {
-  Loop loop;
+ContourLoop take_loop(std::vector<Segment>& segments) {
+  ContourLoop loop;
   for (auto segment = segments.begin(); segment != segments.end();) {
     const auto [from, to] = *segment;
     loop.push_back(from);
@@ -60,7 +58,7 @@ int diagonal_cost(const CellShape& shape, CrossedEdge a, CrossedEdge b) {
 }
 
 /// The triangulation with the cheapest diagonals, by dynamic programming over the loop's stretches.
-void triangulate(const CellShape& shape, const Loop& loop, std::vector<CrossedEdge>& triangles) {
+std::vector<CrossedEdge> triangulate(const CellShape& shape, const ContourLoop& loop) {
   struct Stretch {
     int cost = 0;
     std::size_t apex = 0;
@@ -80,6 +78,7 @@ void triangulate(const CellShape& shape, const Loop& loop, std::vector<CrossedEd
       if (length + 1 < size) stretch.cost += diagonal_cost(shape, loop[first], loop[last]);
     }
   }
+  std::vector<CrossedEdge> triangles;
   const auto emit = [&](const auto& self, std::size_t first, std::size_t last) -> void {
     if (last - first < 2) return;
     const std::size_t apex = best(first, last).apex;
@@ -88,20 +87,29 @@ void triangulate(const CellShape& shape, const Loop& loop, std::vector<CrossedEd
     self(self, apex, last);
   };
   emit(emit, 0, size - 1);
+  return triangles;
 }
 
 }  // namespace
 
+std::vector<ContourLoop> contour_loops(const CellShape& shape, unsigned high_corners) {
+  std::vector<ContourLoop> loops;
+  std::vector<Segment> segments = face_segments(shape, high_corners);
+  while (!segments.empty()) loops.push_back(take_loop(segments));
+  return loops;
+}
+
 std::vector<CrossedEdge> contour_case(const CellShape& shape, unsigned high_corners) {
   std::vector<CrossedEdge> edges;
-  std::vector<Segment> segments = face_segments(shape, high_corners);
   if (shape.corners.size() == 2) {
     if (high_corners == 0b01) edges.push_back({0, 1});
     if (high_corners == 0b10) edges.push_back({1, 0});
   } else if (shape.faces.size() == 1) {
-    for (const auto& [from, to] : segments) edges.insert(edges.end(), {from, to});
+    for (const auto& [from, to] : face_segments(shape, high_corners))
+      edges.insert(edges.end(), {from, to});
   } else {
-    while (!segments.empty()) triangulate(shape, take_loop(segments), edges);
+    for (const ContourLoop& loop : contour_loops(shape, high_corners))
+      std::ranges::copy(triangulate(shape, loop), std::back_inserter(edges));
   }
   return edges;
 }

@@ -14,6 +14,11 @@ struct CrossedEdge {
   bool operator==(const CrossedEdge&) const = default;
 };
 
+/// The crossed edges in their order around one sheet of a 3D cell's contour.
+using ContourLoop = std::vector<CrossedEdge>;
+
+std::vector<ContourLoop> contour_loops(const CellShape& shape, unsigned high_corners);
+
 /// The contour of one cell, in which bit c of `high_corners` says whether corner c reaches the
 /// isovalue: three edges per triangle in a 3D cell, two per line in a 2D cell, and one in a line.
 ///

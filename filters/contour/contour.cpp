@@ -38,19 +38,26 @@ std::vector<Number> spread_values(int count, Number min, Number max) {
   return values;
 }
 
-Dataset contour(const Dataset& input, const ContourOptions& options, const Device& device) {
-  check(options);
-  const ChosenField chosen = choose_field(input, options.field, options.component);
+ChosenField choose_point_values(const Dataset& dataset, const std::string& field,
+                                Component component, std::string_view filter) {
+  ChosenField chosen = choose_field(dataset, field, component);
   if (chosen.association == Association::cell) {
     throw Error(fmt::format(
-        "{} is a cell field, and a contour needs values at the points; use cell-to-point first",
-        chosen.field.name));
+        "{} is a cell field, and a {} needs values at the points; use cell-to-point first",
+        chosen.field.name, filter));
   }
   if (chosen.component.kind == Component::Kind::all ||
       chosen.component.kind == Component::Kind::any) {
-    throw Error(fmt::format("a contour takes one component of {}; choose 0 to {} or magnitude",
+    throw Error(fmt::format("a {} takes one component of {}; choose 0 to {} or magnitude", filter,
                             chosen.field.name, chosen.field.components - 1));
   }
+  return chosen;
+}
+
+Dataset contour(const Dataset& input, const ContourOptions& options, const Device& device) {
+  check(options);
+  const ChosenField chosen =
+      choose_point_values(input, options.field, options.component, "contour");
   ContourOptions settled = options;
   if (options.values.empty()) {
     const ValueRange range = finite_range(input, chosen, device).value_or(ValueRange{0, 0});

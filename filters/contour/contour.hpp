@@ -20,6 +20,8 @@ struct ContourOptions {
   std::optional<int> count;
   /// Adds the point field `Normals`, of unit vectors that point toward lower values.
   bool normals = false;
+  /// Closes the contour along the data's boundary, around the values that reach the isovalue.
+  bool caps = false;
   FieldNames carry;
   IndexUse index = IndexUse::automatic;
 };

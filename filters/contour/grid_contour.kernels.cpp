@@ -18,16 +18,21 @@ class PointPlacer {
   using Run = GridPoints::View::Run;
 
   PointPlacer(const Lattice& lattice, const GridPoints& points, const Heights& heights,
-              LevelSet& result)
+              const Level& level, LevelSet& result)
       : points_(read(points)),
         heights_(heights),
+        is_linear_(level.gradient.has_value()),
+        gradient_(level.gradient.value_or(Vector{})),
+        level_(static_cast<double>(level.value)),
         out_(result.points, this_device()),
         terms_(write(result.stencils.terms)),
         strides_{1, lattice.size()[0], lattice.size()[0] * lattice.size()[1]} {}
 
   SLUICE_FUNCTION const GridPoints::View& points() const { return points_; }
 
-  SLUICE_FUNCTION bool is_plain() const { return points_.is_image() && terms_ == nullptr; }
+  SLUICE_FUNCTION bool is_plain() const {
+    return points_.is_image() && terms_ == nullptr && !is_linear_;
+  }
 
   /// The surface goes on much as it does here, so the next row will want this sample.
   SLUICE_FUNCTION void prepare_beyond(const Run& run, int step) const {
@@ -38,9 +43,11 @@ class PointPlacer {
   SLUICE_FUNCTION void on_edge(const Run& run, int step, int axis, Id id) const {
     if (Plain && !is_plain()) __builtin_unreachable();  // Tells the compiler what the caller knows.
     const Id from = run.first_point + step;
-    const double along = heights_.crossing(from, from + strides_[axis]);
-    out_.set(id,
-             points_.position(run, step) + points_.edge(run, step, axis, strides_[axis]) * along);
+    const Vector start = points_.position(run, step);
+    const Vector edge = points_.edge(run, step, axis, strides_[axis]);
+    const double along = !Plain && is_linear_ ? linear_crossing(start, edge)
+                                              : heights_.crossing(from, from + strides_[axis]);
+    out_.set(id, start + edge * along);
     set_stencil(id, from, from + strides_[axis], along);
   }
 
@@ -50,6 +57,11 @@ class PointPlacer {
   }
 
  private:
+  SLUICE_FUNCTION double linear_crossing(const Vector& start, const Vector& edge) const {
+    const double along = (level_ - dot(gradient_, start)) / dot(gradient_, edge);
+    return along > 0 ? std::min(along, 1.0) : 0;
+  }
+
   SLUICE_FUNCTION void set_stencil(Id id, Id from, Id to, double along) const {
     if (terms_ == nullptr) return;
     terms_[2 * id] = {from, 1 - along};
@@ -58,6 +70,9 @@ class PointPlacer {
 
   GridPoints::View points_;
   Heights heights_;
+  bool is_linear_;
+  Vector gradient_;
+  double level_;
   PointWriter out_;
   Stencils::Term* terms_;
   std::array<Id, 3> strides_;
@@ -273,7 +288,7 @@ LevelSet contour_grid(const Geometry& grid, const AnyArray& scalars, const Hidde
 
   const GridPoints points(grid);
   const Heights heights(scalars, level.value, this_device());
-  const PointPlacer placer(lattice, points, heights, result);
+  const PointPlacer placer(lattice, points, heights, level, result);
   with_index_type(index_type_for(point_count), [&]<class Index>() {
     write_segments<Index>(walk, counts, placer, points.is_mirrored(), primitives);
   });

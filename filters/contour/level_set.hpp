@@ -1,10 +1,13 @@
 #pragma once
 
 #include <sluice/filters/common/interpolate.hpp>
+#include <sluice/filters/common/vector.hpp>
 #include <sluice/filters/common/visibility.hpp>
 #include <sluice/filters/contour/mesh_cases.hpp>
 
 #include <array>
+#include <optional>
+#include <span>
 
 namespace sluice {
 
@@ -16,6 +19,8 @@ struct Level {
   BitField low;
   /// As in Classified.
   BitField candidates;
+  /// For a grid whose samples are not stored, because each is dot(gradient, position).
+  std::optional<Vector> gradient;
 };
 
 /// What is needed beside the geometry.
@@ -48,6 +53,17 @@ LevelSet contour_grid(const Geometry& grid, const AnyArray& scalars, const Hidde
 /// The mesh's cells are of these `types`: polyhedra, and those that have a CellShape.
 LevelSet contour_mesh(const Mesh& mesh, const CellTypeSet& types, const AnyArray& scalars,
                       const BitField& hidden, const Level& level, const Extras& extras);
+
+/// Closes a level set, which has its stencils, along the boundary of what it was made from.
+void add_caps(const Dataset& source, const AnyArray& scalars, const Level& level,
+              const Extras& extras, LevelSet& set);
+
+/// Sets each point's normal to the mean of those of its triangles, if it has any.
+void average_normals(const AnyArray& triangles, const AnyArray& points, AnyArray& normals);
+
+/// One surface, with the fields of `source`. `chosen` is passed on to `interpolate`.
+Dataset join_level_sets(const Dataset& source, std::span<const LevelSet> sets,
+                        const std::string& chosen);
 
 }  // namespace SLUICE_DEVICE
 }  // namespace sluice

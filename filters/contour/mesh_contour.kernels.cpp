@@ -1,5 +1,6 @@
 // Numbers and places the points of a mesh's contour, once its cells are cut.
 
+#include <sluice/filters/common/id_reader.hpp>
 #include <sluice/filters/common/selection.hpp>
 #include <sluice/filters/common/vector.hpp>
 #include <sluice/filters/common/weld.hpp>
@@ -45,37 +46,6 @@ void place_points(const Mesh& mesh, const Heights& heights,
   });
 }
 
-/// The mean of the unit normals of each point's triangles. They are added as integers, so that the
-/// order in which threads arrive makes no difference.
-template <class PointId>
-void average_normals(const Array<PointId>& triangles, LevelSet& result) {
-  constexpr double unit = 0x1p30;
-  Array<Id> sum_array = filled<Id>(result.points.size(), 0);
-  Id* sums = write(sum_array);
-  const PointId* ids = read(triangles);
-  const PointReader points(result.points, this_device());
-  for_each({"add normals", 1024}, triangles.size() / 3, [=] SLUICE_WORKLET(Id triangle) {
-    const PointId* own = ids + 3 * triangle;
-    const Vector origin = points[own[0]];
-    const Vector normal =
-        normalized(cross(points[own[1]] - origin, points[own[2]] - origin)) * unit;
-    for (int corner = 0; corner < 3; ++corner) {
-      Id* sum = sums + 3 * Id{own[corner]};
-      atomic_add(sum[0], static_cast<Id>(normal.x));
-      atomic_add(sum[1], static_cast<Id>(normal.y));
-      atomic_add(sum[2], static_cast<Id>(normal.z));
-    }
-  });
-  const PointReader edges(result.normals, this_device());
-  const PointWriter normals(result.normals, this_device());
-  for_each("normals", result.points.size() / 3, [=] SLUICE_WORKLET(Id point) {
-    const Id* sum = sums + 3 * point;
-    normals.set(point, normalized({static_cast<double>(sum[0]), static_cast<double>(sum[1]),
-                                   static_cast<double>(sum[2])},
-                                  edges[point]));
-  });
-}
-
 template <class PointId, class Index>
 LevelSet index_primitives(const Mesh& mesh, const Heights& heights, const Extras& extras,
                           const std::array<KeyedPrimitives<Index>, 3>& cut) {
@@ -98,11 +68,42 @@ LevelSet index_primitives(const Mesh& mesh, const Heights& heights, const Extras
   if (extras.stencils) result.stencils.terms = Array<Stencils::Term>(2 * count);
   if (extras.normals) result.normals = Array<float>(3 * count);
   place_points(mesh, heights, corners, welded.lowest, result);
-  if (extras.normals) average_normals(result.primitives[2].connectivity.as<PointId>(), result);
+  if (extras.normals)
+    average_normals(result.primitives[2].connectivity, result.points, result.normals);
   return result;
 }
 
 }  // namespace
+
+/// The unit normals are added as integers, so that the order in which threads arrive makes no
+/// difference.
+void average_normals(const AnyArray& triangles, const AnyArray& positions, AnyArray& result) {
+  constexpr double unit = 0x1p30;
+  Array<Id> sum_array = filled<Id>(positions.size(), 0);
+  Id* sums = write(sum_array);
+  const IdReader ids(triangles, this_device());
+  const PointReader points(positions, this_device());
+  for_each({"add normals", 1024}, triangles.size() / 3, [=] SLUICE_WORKLET(Id triangle) {
+    const IdReader own = ids.from(3 * triangle);
+    const Vector origin = points[own[0]];
+    const Vector normal =
+        normalized(cross(points[own[1]] - origin, points[own[2]] - origin)) * unit;
+    for (int corner = 0; corner < 3; ++corner) {
+      Id* sum = sums + 3 * own[corner];
+      atomic_add(sum[0], static_cast<Id>(normal.x));
+      atomic_add(sum[1], static_cast<Id>(normal.y));
+      atomic_add(sum[2], static_cast<Id>(normal.z));
+    }
+  });
+  const PointReader edges(result, this_device());
+  const PointWriter normals(result, this_device());
+  for_each("normals", positions.size() / 3, [=] SLUICE_WORKLET(Id point) {
+    const Id* sum = sums + 3 * point;
+    normals.set(point, normalized({static_cast<double>(sum[0]), static_cast<double>(sum[1]),
+                                   static_cast<double>(sum[2])},
+                                  edges[point]));
+  });
+}
 
 LevelSet contour_mesh(const Mesh& mesh, const CellTypeSet& types, const AnyArray& scalars,
                       const BitField& hidden, const Level& level, const Extras& extras) {

@@ -18,6 +18,10 @@ void settle(Options& options, const Summary& summary) {
   options.count.reset();
 }
 
+int ghost_layers(const Options& options) {
+  return options.caps || options.normals ? 1 : 0;
+}
+
 const Registration node =
     Declare<Options>("contour", "Makes the surfaces, or lines, on which a field has given values")
         .field(&Options::field)
@@ -26,10 +30,13 @@ const Registration node =
         .parameter("count", &Options::count, "Instead of values: this many, spread over the range")
         .at_least(1)
         .parameter("normals", &Options::normals, "Adds the point field Normals")
+        .parameter("caps", &Options::caps,
+                   "Closes the contour along the data's boundary, around the higher values")
         .carry(&Options::carry)
         .choice("index", &Options::index, index_uses, index_help)
         .checked_by(check)
         .settles(summarise, settle)
+        .needs_ghost_layers(ghost_layers)
         .explains_empty(describe_field_range)
         .maps(contour);
 

@@ -1,9 +1,9 @@
+#include <sluice/filters/common/add_pieces.hpp>
 #include <sluice/filters/common/cell_bits.hpp>
 #include <sluice/filters/common/grid_orientation.hpp>
 #include <sluice/filters/common/make_cells.hpp>
 #include <sluice/filters/common/orientation.hpp>
 #include <sluice/filters/common/side_table.hpp>
-#include <sluice/filters/common/subdivision_table.hpp>
 #include <sluice/filters/contour/layouts.hpp>
 #include <sluice/filters/contour/polyhedron.hpp>
 #include <sluice/filters/surface/patches.hpp>
@@ -20,7 +20,8 @@ MadeCells grid_side_cells(const Dataset& grid, const Sides& sides, bool with_sou
   std::vector<Id> steps;
   for (const std::vector<int>& corners : sides_of(type)) {
     for (const int corner : corners) {
-      const int axes = type == unaligned_cell_type(grid.geometry) ? corner ^ (corner >> 1 & 1) : corner;
+      const int axes =
+          type == unaligned_cell_type(grid.geometry) ? corner ^ (corner >> 1 & 1) : corner;
       steps.push_back((axes & 1) + word_bits * ((axes >> 1 & 1) * lattice.row_step() +
                                                 (axes >> 2) * lattice.slab_step()));
     }
@@ -32,7 +33,8 @@ MadeCells grid_side_cells(const Dataset& grid, const Sides& sides, bool with_sou
   const bool asks_each_cell = size == 4 && !geometry.is_mirrored();
   const bool is_all_mirrored = size == 4 && geometry.is_mirrored().value_or(false);
 
-  AnyArray connectivity(index_type_for(lattice.word_count() * word_bits), size * sides.cells.size());
+  AnyArray connectivity(index_type_for(lattice.word_count() * word_bits),
+                        size * sides.cells.size());
   const IdWriter out(connectivity, this_device());
   const Id* cells = read(sides.cells);
   const std::int32_t* numbers = read(sides.numbers);
@@ -69,10 +71,15 @@ struct SideMaker {
     const bool is_solid = is_linear_solid(linear_solid_of(type));
     const bool is_backward =
         type == CellType::polyhedron
-            ? !polyhedra.faces_outward(polyhedra.orientation(cell), polyhedra.first_face(cell) + numbers[side])
-            : is_solid && is_inside_out(linear_solid_of(type), [&](int i) { return points[ids[i]]; });
-    if (layouts != nullptr && type != CellType::polyhedron && !is_linear_solid(type))
-      return write_patch(side, ids, is_backward, out);
+            ? !polyhedra.faces_outward(polyhedra.orientation(cell),
+                                       polyhedra.first_face(cell) + numbers[side])
+            : is_solid &&
+                  is_inside_out(linear_solid_of(type), [&](int i) { return points[ids[i]]; });
+    if (layouts != nullptr && type != CellType::polyhedron && !is_linear_solid(type)) {
+      return add_pieces(patches,
+                        patches.entries[layouts[side] * patches_per_layout + numbers[side]], cell,
+                        is_backward, out, [&](int node) { return ids[node]; });
+    }
     write_corners(cell, sides.corners(cell, numbers[side]), is_backward, out);
   }
 
@@ -96,20 +103,6 @@ struct SideMaker {
     for (int i = 0; i < size; ++i) {
       const int corner = is_backward ? size - 1 - i : i;
       if (distinct == size || is_new(corner)) out.add(corners[corner]);
-    }
-  }
-
-  template <class Out>
-  SLUICE_FUNCTION void write_patch(Id side, const IdReader& ids, bool is_backward, Out& out) const {
-    const SubdivisionTable::Entry& entry =
-        patches.entries[layouts[side] * patches_per_layout + numbers[side]];
-    const SubdivisionTable::Piece* pieces = patches.pieces + entry.first_piece;
-    const int* nodes = patches.nodes + entry.first_node;
-    for (int piece = 0; piece < entry.piece_count; ++piece) {
-      const int begin = pieces[piece].offset;
-      const int end = piece + 1 < entry.piece_count ? pieces[piece + 1].offset : entry.node_count;
-      out.begin(pieces[piece].type, cells[side]);
-      for (int i = begin; i < end; ++i) out.add(ids[nodes[is_backward ? begin + end - 1 - i : i]]);
     }
   }
 };

@@ -1,6 +1,7 @@
 #include "filters/solids.hpp"
 
 #include <sluice/data/cell_shape.hpp>
+#include <sluice/filters/generate.hpp>
 
 #include "filters/samples.hpp"
 
@@ -39,6 +40,20 @@ Values with_centres(Values points, const std::vector<std::vector<int>>& groups) 
     }
   }
   return points;
+}
+
+std::vector<Geometry> every_kind(const Extent& extent) {
+  std::vector<Geometry> kinds = every_grid_kind(extent);
+  kinds.emplace_back(mixed_mesh(extent, 1));
+  const auto [nx, ny, nz] = extent.size;
+  for (const auto cells : {GeneratedCells::hexahedra, GeneratedCells::tetrahedra})
+    kinds.push_back(generate({.size = {nx, ny, nz}, .cells = cells}).geometry);
+  return kinds;
+}
+
+Dataset with_noise(const Geometry& geometry, int levels) {
+  return with_field(geometry, ValueType::float64,
+                    random_levels(Dataset{geometry}.point_count(), levels, 1));
 }
 
 std::vector<Solid> every_solid() {

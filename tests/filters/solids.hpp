@@ -1,6 +1,6 @@
 #pragma once
 
-// Single cells of every type, of known size.
+// Cells of every type and datasets of every kind, of known size.
 
 #include <sluice/filters/common/node_lattice.hpp>
 
@@ -19,6 +19,12 @@ std::vector<double> positions(const std::vector<Node>& nodes, std::size_t count,
 /// Adds the centre of each list of points.
 std::vector<double> with_centres(std::vector<double> points,
                                  const std::vector<std::vector<int>>& groups);
+
+/// Grids and meshes that fill the extent with unit cubes.
+std::vector<Geometry> every_kind(const Extent& extent);
+
+/// As with_field, of random_levels.
+Dataset with_noise(const Geometry& geometry, int levels);
 
 /// A prism or a cone that stands on the plane z = 0.
 struct Solid {

@@ -50,11 +50,8 @@ TEST_P(Surface, OfEachSolidIsClosedAndFacesOutward) {
 
 TEST_P(Surface, OfAnyKindOfDatasetIsItsBox) {
   const Extent extent{{70, 4, 3}};
-  std::vector<Geometry> kinds = every_grid_kind(extent);
+  std::vector<Geometry> kinds = every_kind(extent);
   kinds.emplace_back(Image{.extent = extent, .spacing = {1, -1, 1}});
-  for (unsigned seed = 0; seed < 4; ++seed) kinds.emplace_back(mixed_mesh(extent, seed));
-  for (const auto cells : {GeneratedCells::hexahedra, GeneratedCells::tetrahedra})
-    kinds.push_back(generate({.size = {70, 4, 3}, .cells = cells}).geometry);
   for (const Geometry& geometry : kinds) {
     const SurfaceMeasures box = measure_outside(zeros_on(geometry), device());
     expect_closed(box, 69 * 3 * 2);
@@ -79,8 +76,9 @@ TEST_P(Surface, OfAThresholdIsTheSameWithOrWithoutItsGrid) {
 }
 
 TEST_P(Surface, CarriesFieldsAndNamesTheInputsIds) {
-  for (const Geometry& geometry : {Geometry(Image{{{66, 4, 4}}}), Geometry(mixed_mesh({{4, 4, 4}}, 1)),
-                                   Geometry(Image{{{3, 1, 4}}})}) {
+  for (const Geometry& geometry :
+       {Geometry(Image{{{66, 4, 4}}}), Geometry(mixed_mesh({{4, 4, 4}}, 1)),
+        Geometry(Image{{{3, 1, 4}}})}) {
     const Dataset outside = surface(zeros_on(geometry), {.triangles = true, .ids = true}, device());
     EXPECT_EQ(values_of(outside.point_fields, "vtkOriginalPointIds"),
               values_of(outside.point_fields, "point id"));
@@ -92,8 +90,9 @@ TEST_P(Surface, CarriesFieldsAndNamesTheInputsIds) {
 }
 
 TEST_P(Surface, OpensAtHiddenCellsButNotAtDuplicates) {
-  for (const Geometry& row : {Geometry(Image{{{4, 2, 2}}}),
-                              generate({.size = {4, 2, 2}, .cells = GeneratedCells::hexahedra}).geometry}) {
+  for (const Geometry& row :
+       {Geometry(Image{{{4, 2, 2}}}),
+        generate({.size = {4, 2, 2}, .cells = GeneratedCells::hexahedra}).geometry}) {
     Dataset input = zeros_on(row);
     input.cell_fields.push_back(ghost_flags({ghost::hidden_cell, 0, ghost::duplicate}));
     const Dataset outside = surface(input, {}, device());
@@ -104,8 +103,8 @@ TEST_P(Surface, OpensAtHiddenCellsButNotAtDuplicates) {
 
 TEST_P(Surface, MatchesTheFacesOfAHexahedronThatRepeatsPoints) {
   const std::vector<double> points{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 0, 1, 0, 1, 1, 0, 0, 2};
-  const Dataset input{make_mesh(points, {{hexahedron, {0, 1, 2, 2, 3, 4, 5, 5}},
-                                         {hexahedron, {3, 3, 4, 5, 6, 6, 6, 6}}})};
+  const Dataset input{make_mesh(
+      points, {{hexahedron, {0, 1, 2, 2, 3, 4, 5, 5}}, {hexahedron, {3, 3, 4, 5, 6, 6, 6, 6}}})};
   EXPECT_EQ(surface(input, {}, device()).cell_count(), 7);
   expect_closed(measure_outside(input, device()), 0.5 + 0.5 / 3);
 }
@@ -117,8 +116,9 @@ TEST_P(Surface, KeepsFlatCellsInTheOrderOfASurface) {
                                                     {quadratic_edge, {0, 3, 1}},
                                                     {vertex, {4}}}));
   const Dataset flat = surface(input, {}, device());
-  EXPECT_THAT(cells_of(flat), ElementsAre(Cell{vertex, {4}}, Cell{line, {0, 1}}, Cell{line, {1, 3}},
-                                          Cell{quad, {0, 1, 3, 2}}, Cell{triangle_strip, {0, 1, 2, 3}}));
+  EXPECT_THAT(cells_of(flat),
+              ElementsAre(Cell{vertex, {4}}, Cell{line, {0, 1}}, Cell{line, {1, 3}},
+                          Cell{quad, {0, 1, 3, 2}}, Cell{triangle_strip, {0, 1, 2, 3}}));
   EXPECT_THAT(values_of(flat.cell_fields, "cell id"), ElementsAre(3, 2, 2, 1, 0));
   EXPECT_EQ(measure_outside(input, device()).facing, (std::array<double, 3>{0, 0, 2}));
 }
@@ -152,7 +152,8 @@ TEST_P(Surface, IsTheSameEverywhere) {
         generate({.size = {24, 23, 22}, .cells = GeneratedCells::tetrahedra}).geometry}) {
     const Dataset part = threshold(
         with_field(mesh, ValueType::uint8, random_levels(extent.point_count(), 20, 3)), {.min = 1});
-    expect_same_everywhere(device(), [&](const Device& on) { return bytes_of(surface(part, {}, on)); });
+    expect_same_everywhere(device(),
+                           [&](const Device& on) { return bytes_of(surface(part, {}, on)); });
   }
 }
 
