@@ -1,4 +1,4 @@
-add_library(smooth SHARED smooth.cpp)
-target_include_directories(smooth PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(smooth PUBLIC sluice_data)
-sluice_add_kernels(smooth smooth.kernels.cpp)
+add_library(blur SHARED blur.cpp)
+target_include_directories(blur PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(blur PUBLIC sluice_data)
+sluice_add_kernels(blur blur.kernels.cpp)

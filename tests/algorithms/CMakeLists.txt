@@ -5,7 +5,7 @@ target_link_libraries(algorithms_suites PUBLIC sluice_test_support)
 sluice_add_kernels(algorithms_suites ${suites})
 
 add_executable(algorithms_tests main.cpp buffer_test.cpp custom_filter_test.cpp)
-target_link_libraries(algorithms_tests PRIVATE algorithms_suites smooth)
+target_link_libraries(algorithms_tests PRIVATE algorithms_suites blur)
 add_test(NAME algorithms COMMAND algorithms_tests --gtest_brief=1)
 
 if(TARGET sluice_algorithms_kokkos)

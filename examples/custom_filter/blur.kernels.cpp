@@ -1,4 +1,4 @@
-#include "smooth.hpp"
+#include "blur.hpp"
 
 #include <sluice/data/worklets/for_each_cell.hpp>
 #include <sluice/data/worklets/for_each_point.hpp>
@@ -27,7 +27,7 @@ Dataset add_means(Dataset dataset, const Field& field) {
   });
 
   set_field(dataset.cell_fields, {.name = "mean", .values = cell_means});
-  set_field(dataset.point_fields, {.name = "smooth", .values = point_means});
+  set_field(dataset.point_fields, {.name = "blurred", .values = point_means});
   return dataset;
 }
 

@@ -4,9 +4,9 @@
 #include <sluice/data/dataset.hpp>
 
 /// Adds the cell field "mean", the mean of a scalar point field over each cell's points, and the
-/// point field "smooth", the mean of that over each point's cells.
-sluice::Dataset smooth(const sluice::Dataset& input, const std::string& field,
-                       const sluice::Device& device);
+/// point field "blurred", the mean of that over each point's cells.
+sluice::Dataset blur(const sluice::Dataset& input, const std::string& field,
+                     const sluice::Device& device);
 
 inline constexpr sluice::DeviceFunction<sluice::Dataset(sluice::Dataset, const sluice::Field&)>
-    add_means_on{"smooth: add means"};
+    add_means_on{"blur: add means"};
