@@ -25,6 +25,8 @@ void check(const GenerateOptions& options) {
   for (const Id side : extent_for(options.size).size) {
     if (side < least)
       throw UsageError(fmt::format("size must be at least {}, not {}", least, side));
+    if (options.cells == GeneratedCells::quadratic_tetrahedra && side % 2 == 0)
+      throw UsageError(fmt::format("size must be odd for quadratic cells, not {}", side));
     points *= static_cast<double>(side);
   }
   if (points > 0x1p48) {

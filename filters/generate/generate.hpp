@@ -19,7 +19,9 @@ enum class GeneratedCells : std::uint8_t {
   image,
   hexahedra,
   /// Six to a cube, around its main diagonal.
-  tetrahedra
+  tetrahedra,
+  /// The same on each 2 by 2 by 2 cubes, which takes an odd number of points along each axis.
+  quadratic_tetrahedra
 };
 
 struct GenerateOptions {

@@ -124,6 +124,29 @@ Cells lattice_cells(const Extent& extent, CubeFilling filling) {
   return Cells::uniform(filling.type, filling.cell_size, connectivity);
 }
 
+template <class Index>
+Cells quadratic_tetrahedra(const Extent& extent) {
+  const auto size = extent.size;
+  const Unflatten unflatten{Divider(size[0] / 2), Divider(size[1] / 2)};
+  const CubeFilling filling = six_tetrahedra;
+  Array<Index> connectivity(extent.cell_count() / 8 * 6 * 10);
+  Index* out = write(connectivity);
+  for_each("quadratic cells", connectivity.size() / 10, [=] SLUICE_WORKLET(Id cell) {
+    // Each node lies midway between two corners.
+    constexpr std::array ends{0, 0, 1, 1, 2, 2, 3, 3, 0, 1, 1, 2, 2, 0, 0, 3, 1, 3, 2, 3};
+    const auto [i, j, k] = unflatten(cell / 6);
+    for (int node = 0; node < 10; ++node) {
+      Id id = 2 * (i + size[0] * (j + size[1] * k));
+      for (int end = 0; end < 2; ++end) {
+        const int corner = filling.corners[cell % 6 * 4 + ends[2 * node + end]];
+        id += (corner & 1) + size[0] * ((corner >> 1 & 1) + size[1] * (corner >> 2));
+      }
+      out[10 * cell + node] = static_cast<Index>(id);
+    }
+  });
+  return Cells::uniform(CellType::quadratic_tetrahedron, 10, connectivity);
+}
+
 Dataset generate(const Extent& extent, const GenerateOptions& options) {
   const Fields fields{{.name = "f", .values = sample(extent, options), .role = Role::scalars}};
   if (options.cells == GeneratedCells::image) return {Image{extent}, fields};
@@ -131,6 +154,8 @@ Dataset generate(const Extent& extent, const GenerateOptions& options) {
   const CubeFilling filling =
       options.cells == GeneratedCells::hexahedra ? one_hexahedron : six_tetrahedra;
   const Cells cells = with_index_type(index_type_for(extent.point_count()), [&]<class Index>() {
+    if (options.cells == GeneratedCells::quadratic_tetrahedra)
+      return quadratic_tetrahedra<Index>(extent);
     return lattice_cells<Index>(extent, filling);
   });
   return {Mesh{lattice_points(extent), cells}, fields};

@@ -20,7 +20,8 @@ const Registration node =
         .parameter("size", &Options::size, "The points along every axis, or along x, y and z")
         .at_least(1)
         .parameter("periods", &Options::periods, "How often the gyroid repeats along each axis")
-        .choice("cells", &Options::cells, {"image", "hexahedra", "tetrahedra"},
+        .choice("cells", &Options::cells,
+                {"image", "hexahedra", "tetrahedra", "quadratic-tetrahedra"},
                 "An image, or explicit cells")
         .parameter("seed", &Options::seed, "Decides the noise")
         .checked_by(check)
