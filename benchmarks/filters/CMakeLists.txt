@@ -9,7 +9,7 @@ endforeach()
 
 if(TARGET sluice_vtk_bridge)
   set(components CommonCore CommonExecutionModel FiltersCore FiltersGeneral FiltersGeometry
-    FiltersStatistics ImagingStatistics)
+    FiltersParallel FiltersStatistics FiltersVerdict ImagingStatistics)
   find_package(VTK REQUIRED COMPONENTS ${components})
   list(TRANSFORM components PREPEND VTK::)
   file(GLOB peers CONFIGURE_DEPENDS *_peers.cpp)

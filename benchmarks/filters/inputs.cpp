@@ -1,6 +1,7 @@
 #include "inputs.hpp"
 
 #include <sluice/data/cell_shape.hpp>
+#include <sluice/filters/contour.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -85,6 +86,11 @@ Input generated(const GenerateOptions& options) {
 
 Input gyroid(Id size, double periods, GeneratedCells cells) {
   return generated({.size = {size}, .periods = periods, .cells = cells});
+}
+
+Input surface_of(const Input& image) {
+  return changed(image, "contour",
+                 [](Dataset& dataset) { dataset = contour(dataset, {.values = {0.1}}); });
 }
 
 Input tets(Id size, double periods) {

@@ -12,6 +12,8 @@ Input changed(const Input& input, const std::string& how, std::function<void(Dat
 Input generated(const GenerateOptions& options);
 Input gyroid(Id size, double periods, GeneratedCells cells = GeneratedCells::image);
 Input tets(Id size, double periods);
+/// The contour at 0.1.
+Input surface_of(const Input& image);
 
 /// With `f` stored as that type, after `f * scale + shift`.
 Input stored_as(const Input& input, ValueType type, double scale = 1, double shift = 0);

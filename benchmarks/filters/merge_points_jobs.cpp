@@ -1,4 +1,3 @@
-#include <sluice/filters/contour.hpp>
 #include <sluice/filters/merge_points.hpp>
 
 #include "inputs.hpp"
@@ -30,11 +29,6 @@ Input unshared(const Input& input) {
                     unshared_cells(cells.uniform_type, cells.uniform_size, copies.size() / 3),
                     is_surface}};
   });
-}
-
-Input surface_of(const Input& image) {
-  return changed(image, "contour",
-                 [](Dataset& dataset) { dataset = contour(dataset, {.values = {0.1}}); });
 }
 
 Input soup(Id size, double periods) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/algorithms/hints.hpp>
 #include <sluice/data/worklets/for_each_cell.hpp>
 #include <sluice/filters/common/lattice.hpp>
 
@@ -28,6 +29,12 @@ class CellReader {
   SLUICE_FUNCTION Cell operator[](Id cell) const {
     if (grid_corners_ > 0) return grid_cell(cell, place_of(cell));
     return is_wide_ ? Cell(wide_, cell) : Cell(narrow_, cell);
+  }
+
+  /// Starts to fetch a cell that will be read soon.
+  SLUICE_FUNCTION void fetch(Id cell) const {
+    if (grid_corners_ > 0) return;
+    is_wide_ ? prefetch(wide_.points(cell)) : prefetch(narrow_.points(cell));
   }
 
   /// The indices of a grid's cell in its Lattice.

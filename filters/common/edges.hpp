@@ -2,7 +2,7 @@
 
 // Which 2D cells meet at each edge.
 
-#include <sluice/algorithms/offsets.hpp>
+#include <sluice/algorithms/bit_field.hpp>
 #include <sluice/algorithms/this_device.hpp>
 #include <sluice/data/geometry.hpp>
 
@@ -71,6 +71,10 @@ Edges<Index> find_edges(const Mesh& mesh, const Array<Id>& groups = {});
 /// No cell of a one-sided shell, such as a Möbius strip, is turned.
 template <class Index>
 Array<Index> orient_shells(const Edges<Index>& edges);
+
+/// The cells that orient_shells would turn over.
+template <class Index>
+BitField turned_in(const Array<Index>& shells);
 
 }  // namespace SLUICE_DEVICE
 }  // namespace sluice

@@ -133,9 +133,18 @@ Array<Index> orient_shells(const Edges<Index>& edges) {
   return shells;
 }
 
+template <class Index>
+BitField turned_in(const Array<Index>& shells) {
+  const Index* shell = read(shells);
+  return pack_bits("turned cells", shells.size(),
+                   [=] SLUICE_WORKLET(Id cell) { return (shell[cell] & 1) != 0; });
+}
+
 template Edges<std::int32_t> find_edges(const Mesh&, const Array<Id>&);
 template Edges<std::int64_t> find_edges(const Mesh&, const Array<Id>&);
 template Array<std::int32_t> orient_shells(const Edges<std::int32_t>&);
 template Array<std::int64_t> orient_shells(const Edges<std::int64_t>&);
+template BitField turned_in(const Array<std::int32_t>&);
+template BitField turned_in(const Array<std::int64_t>&);
 
 }  // namespace sluice::SLUICE_DEVICE

@@ -2,7 +2,9 @@
 // sorted by size.
 
 #include <sluice/algorithms/fill.hpp>
+#include <sluice/filters/common/cell_lists.hpp>
 #include <sluice/filters/common/edges.hpp>
+#include <sluice/filters/common/faces.hpp>
 #include <sluice/filters/common/sorted_order.hpp>
 #include <sluice/filters/common/union_find.hpp>
 #include <sluice/filters/common/visible_part.hpp>
@@ -59,16 +61,28 @@ void join_at_edges(const Mesh& mesh, const Forest<Index>& cells) {
   });
 }
 
+template <class Index>
+void join_at_faces(const Dataset& mesh, const Forest<Index>& cells) {
+  const Array<std::array<Id, 2>> pairs = cells_sharing_faces(mesh);
+  const std::array<Id, 2>* pair = read(pairs);
+  for_each("join at faces", pairs.size(),
+           [=] SLUICE_WORKLET(Id i) { cells.join(pair[i][0], pair[i][1]); });
+}
+
 /// The lowest cell of each cell's region.
 template <class Index>
 Array<Index> lowest_cells(const Dataset& dataset, Join join) {
   const Mesh* mesh = std::get_if<Mesh>(&dataset.geometry);
   if (mesh == nullptr) return filled<Index>(dataset.cell_count(), 0);
-  Array<Index> parents = join_at_points<Index>(*mesh, join);
-  if (join == Join::point) return parents;
+  if (join == Join::point) return join_at_points<Index>(*mesh, join);
 
+  const CellTypeSet types = cell_types_of(mesh->cells);
+  Array<Index> parents = has_dimension(types, 0) || has_dimension(types, 1)
+                             ? join_at_points<Index>(*mesh, join)
+                             : copy(counting<Index>(mesh->cells.count));
   const Forest<Index> cells(parents);
-  join_at_edges(*mesh, cells);
+  if (has_dimension(types, 2)) join_at_edges(*mesh, cells);
+  if (has_dimension(types, 3)) join_at_faces(dataset, cells);
   Array<Index> result(parents.size());
   Index* out = write(result);
   for_each("find roots", result.size(), [=] SLUICE_WORKLET(Id id) { out[id] = cells.root_of(id); });

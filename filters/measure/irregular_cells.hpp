@@ -1,88 +1,12 @@
 #pragma once
 
-// The sizes of curved cells and polyhedra, in the manner of linear_cells.hpp.
+// The sizes of polyhedra and of cells of any type, in the manner of linear_cells.hpp.
 
 #include <sluice/algorithms/bit_field.hpp>
 #include <sluice/data/dataset.hpp>
-#include <sluice/filters/measure/linear_cells.hpp>
-#include <sluice/filters/measure/quadrature.hpp>
+#include <sluice/filters/measure/curved_cell.hpp>
 
 namespace sluice::measuring {
-
-class CurvedCell {
- public:
-  SLUICE_FUNCTION CurvedCell(const Cell& cell, const QuadratureTable::View& table, Id rule,
-                             const PointReader& points)
-      : cell_(cell), table_(table), rule_(table.rules[rule]), points_(points) {}
-
-  SLUICE_FUNCTION CellSize measure(const Tally& tally) const {
-    // A point's weight is a sum over Gauss points, which is made for this many groups at a time.
-    constexpr int batch = 8;
-    CellSize size{rule_.dimension};
-    for (int first = 0; first < rule_.group_count; first += batch) {
-      const int count = std::min(int{batch}, rule_.group_count - first);
-      std::array<Numbers, batch> sizes;
-      for (int group = 0; group < count; ++group) sizes[group] = sizes_at(first + group, size);
-      for (Id node = 0; node < cell_.size() && tally.has_point_fields(); ++node) {
-        Numbers sums{};
-        for (int group = 0; group < count; ++group) {
-          const Numbers& values = samples_of(first + group)[node].values;
-          for (int lane = 0; lane < lanes; ++lane) sums[lane] += values[lane] * sizes[group][lane];
-        }
-        tally.add_point(rule_.dimension, cell_[node], (sums[0] + sums[2]) + (sums[1] + sums[3]));
-      }
-    }
-    return size;
-  }
-
- private:
-  using Numbers = QuadratureTable::Numbers;
-  static constexpr int lanes = QuadratureTable::group_size;
-
-  SLUICE_FUNCTION const QuadratureTable::Samples* samples_of(int group) const {
-    return table_.samples + rule_.first_samples + group * cell_.size();
-  }
-
-  /// The size that each Gauss point of a group stands for, which is also added to `whole`.
-  SLUICE_FUNCTION Numbers sizes_at(int group, CellSize& whole) const {
-    const QuadratureTable::Samples* samples = samples_of(group);
-    const Vector origin = points_[cell_[0]];
-    std::array<Numbers, 3> x{};
-    std::array<Numbers, 3> y{};
-    std::array<Numbers, 3> z{};
-    for (Id node = 1; node < cell_.size(); ++node) {
-      const Vector offset = points_[cell_[node]] - origin;
-      for (int axis = 0; axis < 3; ++axis) {
-        for (int lane = 0; lane < lanes; ++lane) {
-          const double slope = samples[node].slopes[axis][lane];
-          x[axis][lane] += offset.x * slope;
-          y[axis][lane] += offset.y * slope;
-          z[axis][lane] += offset.z * slope;
-        }
-      }
-    }
-
-    Numbers sizes;
-    for (int lane = 0; lane < lanes; ++lane) {
-      const auto tangent = [&](int axis) SLUICE_INLINED {
-        return Vector{x[axis][lane], y[axis][lane], z[axis][lane]};
-      };
-      const double weight = table_.weights[rule_.first_group + group][lane];
-      const Vector normal = cross(tangent(0), tangent(1));
-      sizes[lane] = weight * (rule_.dimension == 3   ? std::abs(dot(normal, tangent(2)))
-                              : rule_.dimension == 2 ? length_of(normal)
-                                                     : length_of(tangent(0)));
-      whole.size += sizes[lane];
-      if (rule_.dimension == 2) whole.cone += weight * dot(origin + tangent(2), normal) / 3;
-    }
-    return sizes;
-  }
-
-  const Cell& cell_;
-  const QuadratureTable::View& table_;
-  QuadratureTable::Rule rule_;
-  const PointReader& points_;
-};
 
 /// Cuts a polyhedron, convex or not, into signed tetrahedra: one for each side of each face, with
 /// the mean of the face's points and that of the cell's.

@@ -109,14 +109,7 @@ SLUICE_FUNCTION std::array<double, 8> corner_volumes(const std::array<Vector, 8>
     y[n] = corners[n + (n & 2) + 2] - corners[n + (n & 2)];
     z[n] = corners[n + 4] - corners[n];
   }
-  const auto same = [](const Vector& a, const Vector& b)
-                        SLUICE_INLINED { return a.x == b.x && a.y == b.y && a.z == b.z; };
   std::array<double, 8> volumes;
-  if (same(x[0], x[1]) && same(x[0], x[2]) && same(x[0], x[3]) && same(y[0], y[2])) {
-    // In a parallelepiped all corners are alike.
-    for (double& volume : volumes) volume = dot(x[0], cross(y[0], z[0])) / 8;
-    return volumes;
-  }
   for (int step = 1; step <= 2; ++step) {
     blend_along(x, step);
     blend_along(y, step);
@@ -128,22 +121,37 @@ SLUICE_FUNCTION std::array<double, 8> corner_volumes(const std::array<Vector, 8>
   return volumes;
 }
 
+SLUICE_FUNCTION std::array<Vector, 8> positions_of(const std::array<Id, 8>& ids,
+                                                   const PointReader& points) {
+  return {points[ids[0]], points[ids[1]], points[ids[2]], points[ids[3]],
+          points[ids[4]], points[ids[5]], points[ids[6]], points[ids[7]]};
+}
+
 /// A hexahedron whose corners, in a voxel's order, are the cell's points that the hexadecimal
 /// digits of `corners` name, from the right. Wedges and pyramids name some more than once.
 SLUICE_FUNCTION CellSize trilinear(const Cell& cell, std::uint32_t corners,
                                    const PointReader& points, const Tally& tally) {
   Shares<8> shares;
-  std::array<Vector, 8> positions;
   for (int n = 0; n < 8; ++n) shares.ids[n] = cell[corners >> 4 * n & 15];
-  for (int n = 0; n < 8; ++n) positions[n] = points[shares.ids[n]];
-  shares.weights = corner_volumes(positions);
-  double volume = 0;
-  for (const double weight : shares.weights) volume += weight;
-  if (volume < 0) {
-    for (double& weight : shares.weights) weight = -weight;
+  const std::array<Vector, 8> at = positions_of(shares.ids, points);
+  const auto edge = [&](int from, int to) SLUICE_INLINED { return at[to] - at[from]; };
+  const auto same = [](const Vector& a, const Vector& b)
+                        SLUICE_INLINED { return a.x == b.x && a.y == b.y && a.z == b.z; };
+  const Vector x = edge(0, 1);
+  const Vector y = edge(0, 2);
+  double volume = std::abs(dot(x, cross(y, edge(0, 4))));
+  // In a parallelepiped all corners are alike.
+  if (same(x, edge(2, 3)) && same(y, edge(4, 6)) && same(x, edge(4, 5)) && same(x, edge(6, 7))) {
+    for (double& weight : shares.weights) weight = volume / 8;
+  } else {
+    const std::array<double, 8> volumes = corner_volumes(at);
+    volume = 0;
+    for (const double part : volumes) volume += part;
+    for (int n = 0; n < 8; ++n) shares.weights[n] = volume < 0 ? -volumes[n] : volumes[n];
+    volume = std::abs(volume);
   }
   tally.add_points(3, shares);
-  return {3, std::abs(volume)};
+  return {3, volume};
 }
 
 /// Whether `plain_cell` measures this type.

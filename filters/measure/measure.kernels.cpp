@@ -2,10 +2,12 @@
 // added up in the same way. The dealing depends on the counts alone, so every device gets the same
 // bits, and rounding errors grow with the logarithm of the number of cells.
 
+#include <sluice/algorithms/copy.hpp>
 #include <sluice/data/worklets/for_each_output.hpp>
+#include <sluice/filters/common/cell_lists.hpp>
 #include <sluice/filters/common/grid_points.hpp>
+#include <sluice/filters/common/sorted_order.hpp>
 #include <sluice/filters/common/visible_part.hpp>
-#include <sluice/filters/contour/linearize.hpp>
 #include <sluice/filters/measure/survey.hpp>
 
 namespace sluice::SLUICE_DEVICE {
@@ -19,6 +21,7 @@ struct Segment {
   Id end;
   Id step;
 
+  Segment() = default;
   SLUICE_FUNCTION Segment(Id row_begin, Id row_end, Id nth) {
     constexpr Id lanes = 8;
     const Id tile = row_begin + nth / lanes * lanes * segment_size;
@@ -26,6 +29,13 @@ struct Segment {
     end = std::min(row_end, tile + lanes * segment_size);
     step = divide_rounding_up(end - tile, segment_size);
   }
+};
+
+struct Task {
+  Segment segment;
+  Id row;
+  /// Which of all segments it is.
+  Id index;
 };
 
 /// A row has at least one segment, even if it is empty.
@@ -146,9 +156,17 @@ struct Summing {
   const std::uint8_t* dimensions;
   int dimension;
 
+  /// Sorted cells lie far apart. This takes each of the next two tasks one step nearer the cache.
+  SLUICE_FUNCTION void fetch(const Task* tasks) const {
+    prefetch(sorted_cells + tasks[2].segment.first);
+    const Segment next = tasks[1].segment;
+    for (Id place = next.first; place < next.end; place += next.step)
+      cells.fetch(sorted_cells[place]);
+  }
+
   template <class Shapes>
-  SLUICE_FUNCTION void add_segment(const Shapes& shapes, Id row, Id nth, double* totals) const {
-    const int wanted = dimensions ? dimensions[row] : dimension;
+  SLUICE_FUNCTION void add_segment(const Shapes& shapes, const Task& task, double* totals) const {
+    const int wanted = dimensions ? dimensions[task.row] : dimension;
     const Tally tally(channels, totals, wanted);
     Id count = 0;
     Id open = 0;
@@ -156,8 +174,8 @@ struct Summing {
     double area = 0;
     double volume = 0;
     double enclosed = 0;
-    const Segment segment(first_of_row[row], first_of_row[row + 1], nth);
-    for (Id place = segment.first; place < segment.end; place += segment.step) {
+    const Segment own = task.segment;
+    for (Id place = own.first; place < own.end; place += own.step) {
       const Id id = sorted_cells ? sorted_cells[place] : place;
       if (hidden && test_bit(hidden, id)) continue;
       if (flags && (flags[id] & ghost::duplicate) != 0) continue;
@@ -193,16 +211,30 @@ int width_of(const Tally::Channels& channels) {
   return total::fixed_count + channels.count * total::per_component;
 }
 
+/// Segments are worked on in the order of their first cells, so that those of rows that lie side by
+/// side follow each other, and find their points in the cache.
 template <class Shapes>
 Array<double> add_cells(const Summing& summing, Id rows, const Shapes& shapes) {
-  const int width = width_of(summing.channels);
   const Offsets segments = count_segments(rows, summing.first_of_row);
+  Array<Task> tasks(segments.total);
+  Array<Word> first_cells(summing.sorted_cells != nullptr ? segments.total : 0);
+  Task* task = write(tasks);
+  Word* first_cell = write(first_cells);
+  for_each_output("list segments", segments, [=] SLUICE_WORKLET(Id row, Id nth, Id index) {
+    const Segment segment(summing.first_of_row[row], summing.first_of_row[row + 1], nth);
+    task[index] = {segment, row, index};
+    if (first_cell) first_cell[index] = summing.sorted_cells[segment.first];
+  });
+  if (!first_cells.empty()) tasks = gather(tasks, sorted_order(first_cells));
+
+  const int width = width_of(summing.channels);
   Array<double> partial(segments.total * width);
-  const Offsets::View first = read(segments);
+  const Task* sorted = read(tasks);
+  const Id count = tasks.size();
   double* out = write(partial);
-  for_each({"measure cells", 16}, segments.total, [=] SLUICE_WORKLET(Id segment) {
-    const Id row = partition_point(rows, [&](Id i) { return first[i + 1] <= segment; });
-    summing.add_segment(shapes, row, segment - first[row], out + segment * width);
+  for_each({"measure cells", 16}, count, [=] SLUICE_WORKLET(Id turn) {
+    if (!is_gpu && summing.sorted_cells && turn + 2 < count) summing.fetch(sorted + turn);
+    summing.add_segment(shapes, sorted[turn], out + sorted[turn].index * width);
   });
   return add_up(partial, segments, width);
 }
@@ -251,15 +283,12 @@ struct Kinds {
       return;
     }
     const CellTypeSet types = cell_types_of(mesh->cells);
-    for (std::size_t number = 0; number < types.size(); ++number) {
-      if (types[number]) include(static_cast<CellType>(number));
-    }
+    require_subdivision(types, "measure");
+    for (const CellType type : members_of(types)) include(type);
   }
 
   void include(CellType type) {
     const CellTypeInfo& info = info_of(type);
-    if (!has_subdivision(type))
-      throw Error("cells of the type '" + std::string(info.name) + "' cannot be measured");
     dimension = std::max(dimension, info.dimension);
     has_2d |= info.dimension == 2;
     has_curved |= is_curved(type);
@@ -287,8 +316,9 @@ Totals measure(const MeasureRequest& request) {
   const Kinds kinds(dataset);
   const Rows rows = find_rows(request.by, dataset.cell_count());
   const BitField hidden = hidden_cell_bits(dataset);
-  const auto open_sides =
-      kinds.has_2d ? count_open_sides(dataset, rows, hidden) : Array<std::int32_t>();
+  const auto open_sides = kinds.has_2d && request.counts_open_edges
+                              ? count_open_sides(dataset, rows, hidden)
+                              : Array<std::int32_t>();
 
   std::vector<Channel> listed;
   add_channels(request.point_fields, listed);

@@ -10,7 +10,7 @@ namespace sluice {
 namespace {
 
 /// Half a GiB, which is three times what a hexahedron of the highest degree takes.
-constexpr std::size_t most_samples = 1 << 22;
+constexpr std::size_t most_samples = 1 << 23;
 
 struct GaussPoint {
   std::array<double, 3> place;

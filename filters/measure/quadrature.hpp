@@ -15,12 +15,12 @@ SLUICE_FUNCTION bool is_curved(CellType type) {
 /// enough points for a volume, or an enclosed volume, to be exact.
 class QuadratureTable {
  public:
-  /// Points come in groups, which share the loads of a cell's nodes. The last is padded.
-  static constexpr int group_size = 4;
+  /// Points come in groups, which fill a CPU's vector. The last is padded.
+  static constexpr int group_size = 2;
   using Numbers = std::array<double, group_size>;
 
   /// One node's shape function at one group of points.
-  struct Samples {
+  struct alignas(16) Samples {
     Numbers values;
     /// A 2D cell has the values again as the third, which then sums to a position.
     std::array<Numbers, 3> slopes;

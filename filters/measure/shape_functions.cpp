@@ -41,85 +41,69 @@ std::vector<Sloped> factors(const Sloped& x, int degree) {
   return result;
 }
 
-CellType form_of(CellType type) {
-  switch (type) {
-    case quadratic_edge:
-    case cubic_line:
-      return lagrange_curve;
-    case quadratic_triangle:
-    case biquadratic_triangle:
-      return lagrange_triangle;
-    case quadratic_quad:
-    case biquadratic_quad:
-    case quadratic_linear_quad:
-      return lagrange_quad;
-    case quadratic_tetrahedron:
-      return lagrange_tetrahedron;
-    case quadratic_wedge:
-    case quadratic_linear_wedge:
-    case biquadratic_quadratic_wedge:
-      return lagrange_wedge;
+bool is_pyramid(const CellLayout& layout) {
+  return layout.type == quadratic_pyramid || layout.type == triquadratic_pyramid;
+}
+
+/// The cell whose functions are the starting point. Others add nodes to it, or collapse it.
+CellLayout base_of(const CellLayout& layout) {
+  if (is_pyramid(layout)) return {quadratic_hexahedron, 20};
+  switch (centred_faces(layout).size()) {
+    case 1:
+      return {quadratic_triangle, 6};
+    case 4:
+      return {quadratic_tetrahedron, 10};
+    case 5:
+      return {biquadratic_quadratic_wedge, 18};
     default:
-      return type >= lagrange_curve ? type : lagrange_hexahedron;
+      return layout;
   }
 }
 
-std::vector<Node> nodes_of(CellType form, const std::array<int, 3>& degrees) {
-  const auto [i, j, k] = degrees;
-  if (form == lagrange_curve) return curve_nodes(i);
-  if (form == lagrange_triangle) return triangle_nodes(i);
-  if (form == lagrange_quad) return quad_nodes(i, j);
-  if (form == lagrange_tetrahedron) return tetrahedron_nodes(i);
-  return form == lagrange_wedge ? wedge_nodes(i, k) : hexahedron_nodes(i, j, k);
+Sloped hump(const Sloped& x) {
+  return x * rest(x);
 }
 
 /// From the 20 nodes of a hexahedron whose top is one point.
-std::vector<Sloped> collapsed_to_pyramid(const std::vector<Sloped>& of_hexahedron) {
+std::vector<Sloped> collapsed_to_pyramid(const std::vector<Sloped>& of_hexahedron,
+                                         const std::array<Sloped, 3>& place) {
   constexpr std::array node_of{0, 1, 2, 3, 4, 4, 4, 4, 5, 6, 7, 8, 4, 4, 4, 4, 9, 10, 11, 12};
   std::vector<Sloped> result(13);
   for (std::size_t n = 0; n < node_of.size(); ++n)
     result[node_of[n]] = result[node_of[n]] + of_hexahedron[n];
+  // This makes each side a quadratic triangle, as a tetrahedron beside it has.
+  const std::array nearness{rest(place[1]), place[0], place[1], rest(place[0])};
+  for (int edge = 0; edge < 4; ++edge) {
+    const Sloped shift =
+        hump(place[edge % 2]) * hump(place[2]) * nearness[edge] * rest(nearness[edge] * 2);
+    result[5 + edge] = result[5 + edge] + shift * 4;
+    for (const int corner : {edge, (edge + 1) % 4}) result[corner] = result[corner] + shift * -2;
+  }
   return result;
 }
 
 }  // namespace
 
 ShapeFunctions::ShapeFunctions(const CellLayout& layout)
-    : form_(form_of(layout.type)),
-      is_pyramid_(layout.type == quadratic_pyramid || layout.type == triquadratic_pyramid) {
-  add_bubbles(layout);
-  find_lattice(layout);
-  missing_ = subdivide(is_pyramid_ ? CellLayout{quadratic_hexahedron, 20} : layout).added;
+    : lattice_(*lattice_of(base_of(layout))), is_pyramid_(is_pyramid(layout)) {
+  for (const Node& node : lattice_.nodes) {
+    degrees_ = {std::max(degrees_[0], node.i), std::max(degrees_[1], node.j),
+                std::max(degrees_[2], node.k)};
+  }
+  if (degree() > highest_degree) {
+    throw Error(fmt::format("a {} has the degree {}, and the limit is {}",
+                            info_of(layout.type).name, degree(), highest_degree));
+  }
+  missing_ = subdivide(base_of(layout)).added;
+  if (!centred_faces(layout).empty()) add_bubbles();
 }
 
-void ShapeFunctions::find_lattice(const CellLayout& layout) {
-  const bool is_simplex =
-      form_ == lagrange_curve || form_ == lagrange_triangle || form_ == lagrange_tetrahedron;
-  if (!bubbles_.empty() || (layout.type < lagrange_curve && layout.type != cubic_line)) {
-    degrees_ = {2, layout.type == quadratic_linear_quad ? 1 : 2,
-                layout.type == quadratic_linear_wedge ? 1 : 2};
-  } else if (layout.degrees[0] > 0 && !is_simplex) {
-    degrees_ = layout.degrees;
-    if (form_ == lagrange_quad) degrees_[2] = 0;
-  } else {
-    degrees_.fill(1);
-    while (degrees_[0] <= highest_degree && std::ssize(nodes_of(form_, degrees_)) < layout.size)
-      degrees_.fill(degrees_[0] + 1);
-  }
-  if (std::ranges::max(degrees_) > highest_degree) {
-    throw Error(fmt::format("a {} of {} points has a degree above {}, which is the limit",
-                            info_of(layout.type).name, layout.size, highest_degree));
-  }
-  lattice_ = nodes_of(form_, degrees_);
-}
-
-void ShapeFunctions::add_bubbles(const CellLayout& layout) {
+void ShapeFunctions::add_bubbles() {
   constexpr double third = 1.0 / 3;
   const auto in_triangle = [](const Place& p) { return p[0] * p[1] * rest(p[0] + p[1]); };
-  const auto hump = [](const Sloped& x) { return x * rest(x); };
-  if (form_ == lagrange_triangle && layout.size == 7) {
+  if (form() == lagrange_triangle) {
     bubbles_ = {{{third, third, 0}, in_triangle}};
-  } else if (form_ == lagrange_tetrahedron && layout.size == 15) {
+  } else if (form() == lagrange_tetrahedron) {
     const auto first = [](const Place& p) { return rest(p[0] + p[1] + p[2]); };
     bubbles_ = {
         {{third, third, 0}, [=](const Place& p) { return first(p) * p[0] * p[1]; }},
@@ -127,12 +111,12 @@ void ShapeFunctions::add_bubbles(const CellLayout& layout) {
         {{third, third, third}, [](const Place& p) { return p[0] * p[1] * p[2]; }},
         {{0, third, third}, [=](const Place& p) { return first(p) * p[1] * p[2]; }},
         {{0.25, 0.25, 0.25}, [=](const Place& p) { return first(p) * p[0] * p[1] * p[2]; }}};
-  } else if (form_ == lagrange_wedge && layout.size == 21 && layout.degrees[2] <= 2) {
+  } else if (form() == lagrange_wedge) {
     const auto at_ends = [=](const Place& p) { return in_triangle(p) * rest(p[2] * 2); };
     bubbles_ = {{{third, third, 0}, [=](const Place& p) { return at_ends(p) * rest(p[2]); }},
                 {{third, third, 1}, [=](const Place& p) { return at_ends(p) * p[2]; }},
                 {{third, third, 0.5}, [=](const Place& p) { return in_triangle(p) * hump(p[2]); }}};
-  } else if (layout.type == triquadratic_pyramid) {
+  } else {
     const auto in_base = [=](const Place& p) { return hump(p[0]) * hump(p[1]) * rest(p[2]); };
     const auto up = [=](const Place& p) { return hump(p[2]) * rest(p[2]); };
     bubbles_ = {{{0.5, 0.5, 0}, [=](const Place& p) { return in_base(p) * rest(p[2]); }},
@@ -150,9 +134,9 @@ int ShapeFunctions::degree() const {
 
 std::vector<Sloped> ShapeFunctions::on_lattice(const Place& place) const {
   // The first axes span a simplex, and each further one is a line of its own.
-  const int dimension = info_of(form_).dimension;
-  const bool has_triangle = form_ == lagrange_triangle || form_ == lagrange_wedge;
-  const int simplex_axes = form_ == lagrange_tetrahedron ? 3 : has_triangle ? 2 : 1;
+  const int dimension = info_of(form()).dimension;
+  const bool has_triangle = form() == lagrange_triangle || form() == lagrange_wedge;
+  const int simplex_axes = form() == lagrange_tetrahedron ? 3 : has_triangle ? 2 : 1;
   std::array<std::vector<Sloped>, 3> rising;
   std::array<std::vector<Sloped>, 3> falling;
   Sloped across_simplex;
@@ -165,7 +149,7 @@ std::vector<Sloped> ShapeFunctions::on_lattice(const Place& place) const {
   falling[0] = factors(rest(across_simplex), degrees_[0]);
 
   std::vector<Sloped> result;
-  for (const Node& node : lattice_) {
+  for (const Node& node : lattice_.nodes) {
     const std::array steps{node.i, node.j, node.k};
     Sloped product{1};
     int left = degrees_[0];
@@ -177,13 +161,13 @@ std::vector<Sloped> ShapeFunctions::on_lattice(const Place& place) const {
     result.push_back(product * falling[0][left]);
   }
 
-  const std::size_t own = lattice_.size() - missing_.size();
+  const std::size_t own = lattice_.nodes.size() - missing_.size();
   for (std::size_t added = 0; added < missing_.size(); ++added) {
     for (std::size_t n = 0; n < own; ++n)
       result[n] = result[n] + result[own + added] * missing_[added].weights[n];
   }
   result.resize(own);
-  return is_pyramid_ ? collapsed_to_pyramid(result) : result;
+  return is_pyramid_ ? collapsed_to_pyramid(result, place) : result;
 }
 
 /// A bubble is scaled to 1 at its node, and the functions before it give up what they have there.
@@ -206,7 +190,7 @@ std::vector<Sloped> ShapeFunctions::with_bubbles(std::size_t count,
 std::vector<Sloped> ShapeFunctions::at(const std::array<double, 3>& place) const {
   std::vector<Sloped> result = with_bubbles(bubbles_.size(), place);
   // VTK lists the centres of this wedge's triangles before those of its quads.
-  if (form_ == lagrange_wedge && !bubbles_.empty())
+  if (form() == lagrange_wedge && !bubbles_.empty())
     std::rotate(result.begin() + 15, result.begin() + 18, result.begin() + 20);
   return result;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <sluice/filters/common/node_lattice.hpp>
-#include <sluice/filters/common/subdivision.hpp>
+#include <sluice/filters/common/cell_nodes.hpp>
 
 #include <functional>
 
@@ -22,7 +21,7 @@ class ShapeFunctions {
   explicit ShapeFunctions(const CellLayout& layout);
 
   /// The Lagrange type on whose unit cell they are defined. A pyramid is a collapsed hexahedron.
-  CellType form() const { return form_; }
+  CellType form() const { return lattice_.form; }
   int degree() const;
 
   /// One for each node.
@@ -37,14 +36,12 @@ class ShapeFunctions {
     std::function<Sloped(const Place&)> function;
   };
 
-  void find_lattice(const CellLayout& layout);
-  void add_bubbles(const CellLayout& layout);
+  void add_bubbles();
   std::vector<Sloped> on_lattice(const Place& place) const;
   std::vector<Sloped> with_bubbles(std::size_t count, const std::array<double, 3>& place) const;
 
-  CellType form_;
+  NodeLattice lattice_;
   std::array<int, 3> degrees_{};
-  std::vector<Node> lattice_;
   /// The last nodes of the lattice, which the cell lacks.
   std::vector<Subdivision::AddedNode> missing_;
   bool is_pyramid_;

@@ -92,14 +92,6 @@ Array<std::int32_t> open_sides_of_mesh(const Mesh& mesh, const Array<Id>& groups
   return counts;
 }
 
-template <class Index>
-BitField turned_faces(const Mesh& faces, const Array<Id>& cell_of_face) {
-  const Array<Index> shells = orient_shells(find_edges<Index>(faces, cell_of_face));
-  const Index* shell = read(shells);
-  return pack_bits("turned faces", shells.size(),
-                   [=] SLUICE_WORKLET(Id face) { return (shell[face] & 1) != 0; });
-}
-
 /// Solvers list a face that two cells share the same way round in both.
 BitField turned_faces(const Mesh& mesh) {
   const PolyhedronFaces& faces = mesh.cells.faces;
@@ -113,7 +105,7 @@ BitField turned_faces(const Mesh& mesh) {
   const auto types = filled(count, static_cast<std::uint8_t>(CellType::polygon));
   const Mesh polygons{mesh.points, Cells::mixed(types, faces.first_point, faces.point_ids)};
   return with_index_type(edge_index_type(polygons), [&]<class Index>() {
-    return turned_faces<Index>(polygons, cell_of_face);
+    return turned_in(orient_shells(find_edges<Index>(polygons, cell_of_face)));
   });
 }
 

@@ -42,6 +42,7 @@ struct MeasureRequest {
   std::optional<Field> by;
   Fields point_fields;
   Fields cell_fields;
+  bool counts_open_edges = true;
 };
 
 struct Totals {
