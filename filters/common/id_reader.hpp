@@ -25,6 +25,8 @@ class IdReader {
     return rest;
   }
 
+  SLUICE_FUNCTION const void* address() const { return data_; }
+
  private:
   const void* data_ = nullptr;
   bool is_wide_ = false;

@@ -4,11 +4,12 @@
 // Few sides are on the boundary. So each first flips its hash into a word at its lowest corner,
 // where those that are shared cancel, and only the sides at the points that are left are compared.
 
+#include <sluice/algorithms/flip_bits.hpp>
+#include <sluice/algorithms/hints.hpp>
 #include <sluice/filters/common/side_table.hpp>
 #include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/common/visibility.hpp>
 #include <sluice/filters/common/weld.hpp>
-#include <sluice/algorithms/flip_bits.hpp>
 
 namespace sluice::SLUICE_DEVICE {
 namespace {
@@ -29,8 +30,8 @@ struct Fingerprint {
   }
 };
 
-/// Solvers make wedges of hexahedra by naming a point twice, so a repeat counts once. A side that is
-/// left without area, or length, gets the hash 0.
+/// Solvers make wedges of hexahedra by naming a point twice, so a repeat counts once. A side that
+/// is left without area, or length, gets the hash 0.
 SLUICE_FUNCTION Fingerprint fingerprint_of(const MeshSides::Corners& corners, int dimension) {
   Fingerprint print{corners[0], 1};
   int distinct = 0;
@@ -107,10 +108,10 @@ struct AnyFlips {
   template <class Flip>
   SLUICE_FUNCTION void operator()(Id cell, Flip& flip) const {
     if (!test_bit(present, cell)) return;
-    for (int side = 0, count = sides.count(cell); side < count; ++side) {
-      const Fingerprint print = fingerprint_of(sides.corners(cell, side), dimension);
+    sides.for_each_side(cell, [&](int, const MeshSides::Corners& corners) SLUICE_INLINED {
+      const Fingerprint print = fingerprint_of(corners, dimension);
       flip(print.lowest, print.hash);
-    }
+    });
   }
 };
 
@@ -158,25 +159,29 @@ struct SideFilter {
   const Word* suspects;
   int dimension;
 
+  /// For the cell `cells[i]`, in a list of `count`.
   template <class Visit>
-  SLUICE_FUNCTION void operator()(Id cell, const Visit& visit) const {
+  SLUICE_FUNCTION void operator()(const Id* cells, Id count, Id i, const Visit& visit) const {
+    const Id cell = cells[i];
+    prefetch(sides.cells().points(cells[std::min(i + 12, count - 1)]).address());
     if (present != nullptr && !test_bit(present, cell)) return;
-    for (int side = 0, count = sides.count(cell); side < count; ++side) {
-      const MeshSides::Corners corners = sides.corners(cell, side);
+    sides.for_each_side(cell, [&](int side, const MeshSides::Corners& corners) SLUICE_INLINED {
       Id lowest = corners[0];
       for (int corner = 1; corner < corners.size(); ++corner)
         lowest = std::min(lowest, corners[corner]);
       if (suspects == nullptr || test_bit(suspects, lowest)) visit(side, corners);
-    }
+    });
   }
 };
 
 Matched match_sides(const SideFilter& filter, const Array<Id>& cell_list) {
   const Id* cells = read(cell_list);
+  const Id cell_count = cell_list.size();
   const Offsets counts =
       count_and_scan({"count sides", 1024}, cell_list.size(), [=] SLUICE_WORKLET(Id i) {
         int count = 0;
-        filter(cells[i], [&](int, const MeshSides::Corners&) { ++count; });
+        filter(cells, cell_count, i,
+               [&](int, const MeshSides::Corners&) SLUICE_INLINED { ++count; });
         return count;
       });
   Sides sides{Array<Id>(counts.total), Array<std::int32_t>(counts.total)};
@@ -187,7 +192,7 @@ Matched match_sides(const SideFilter& filter, const Array<Id>& cell_list) {
   SideKey* keys = write(key_array);
   for_each({"name sides", 1024}, cell_list.size(), [=] SLUICE_WORKLET(Id i) {
     Id next = first[i];
-    filter(cells[i], [&](int side, const MeshSides::Corners& corners) {
+    filter(cells, cell_count, i, [&](int side, const MeshSides::Corners& corners) SLUICE_INLINED {
       const Fingerprint print = fingerprint_of(corners, filter.dimension);
       // A side without area gets a key of its own, and a number that says so.
       keys[next] = {static_cast<Word>(print.hash == 0 ? next : print.lowest), print.hash};
@@ -229,11 +234,11 @@ Array<std::array<Id, 2>> cells_sharing_faces(const Dataset& mesh) {
   const Cells& cells = std::get<Mesh>(mesh.geometry).cells;
   const BitField hidden = hidden_cells(mesh);
   const Word* hidden_bits = read(hidden);
-  const Matched matched =
-      match_sides({{cells, 3, this_device()}, nullptr, nullptr, 3},
-                  list_set_bits(rank_bits(pack_bits("visible", cells.count, [=] SLUICE_WORKLET(Id i) {
-                    return hidden_bits == nullptr || !test_bit(hidden_bits, i);
-                  }))));
+  const Matched matched = match_sides(
+      {{cells, 3, this_device()}, nullptr, nullptr, 3},
+      list_set_bits(rank_bits(pack_bits("visible", cells.count, [=] SLUICE_WORKLET(Id i) {
+        return hidden_bits == nullptr || !test_bit(hidden_bits, i);
+      }))));
   const Id* firsts = read(matched.firsts);
   const Id* owners = read(matched.sides.cells);
   const RankedBits repeats = rank_bits(pack_bits(

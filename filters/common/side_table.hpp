@@ -64,6 +64,30 @@ class MeshSides {
     return {cells_.points(cell), side.corners.data(), side.size};
   }
 
+  /// Calls `visit(number, corners)` for each side, more quickly than asking for one after another.
+  template <class Visit>
+  SLUICE_FUNCTION void for_each_side(Id cell, const Visit& visit) const {
+    if (is_polyhedron(cell)) {
+      for (int side = 0, sides = count(cell); side < sides; ++side)
+        visit(side, corners(cell, side));
+      return;
+    }
+    const IdReader ids = cells_.points(cell);
+    const int* range = first_side_ + static_cast<int>(cells_.type(cell));
+    const SideTable::Side* own = sides_ + range[0];
+    for (int side = 0, sides = range[1] - range[0]; side < sides; ++side) {
+      const std::uint8_t* order = own[side].corners.data();
+      // With a constant size the compiler unrolls the visitor's loops.
+      if (own[side].size == 4) {
+        visit(side, Corners(ids, order, 4));
+      } else if (own[side].size == 3) {
+        visit(side, Corners(ids, order, 3));
+      } else {
+        visit(side, Corners(ids, order, own[side].size));
+      }
+    }
+  }
+
  private:
   SLUICE_FUNCTION bool is_polyhedron(Id cell) const {
     return first_face_ != nullptr && cells_.type(cell) == CellType::polyhedron;

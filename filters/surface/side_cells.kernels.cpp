@@ -1,3 +1,5 @@
+#include <sluice/algorithms/atomics.hpp>
+#include <sluice/algorithms/fill.hpp>
 #include <sluice/filters/common/add_pieces.hpp>
 #include <sluice/filters/common/cell_bits.hpp>
 #include <sluice/filters/common/grid_orientation.hpp>
@@ -107,6 +109,40 @@ struct SideMaker {
   }
 };
 
+/// Where all faces have one size there is nothing to count. No value if one names a point twice.
+template <int Size>
+std::optional<Cells> uniform_faces(const Mesh& mesh, const Sides& sides) {
+  const Id count = sides.cells.size();
+  const MeshSides faces(mesh.cells, 3, this_device());
+  const PointReader points(mesh.points, this_device());
+  const CellType type = mesh.cells.uniform_type;
+  AnyArray connectivity(mesh.cells.index_type(), Size * count);
+  const IdWriter out(connectivity, this_device());
+  const Id* cells = read(sides.cells);
+  const std::int32_t* numbers = read(sides.numbers);
+  Array<int> repeats = filled(1, 0);
+  int* has_repeats = write(repeats);
+  for_each({"write faces", 1024}, count, [=] SLUICE_WORKLET(Id side) {
+    prefetch(faces.cells().points(cells[std::min(side + 16, count - 1)]).address());
+    const IdReader ids = faces.cells().points(cells[side]);
+    const bool is_backward = is_inside_out(type, [&](int i) { return points[ids[i]]; });
+    const MeshSides::Corners corners = faces.corners(cells[side], numbers[side]);
+    for (int i = 0; i < Size; ++i) {
+      out.set(Size * side + (is_backward ? Size - 1 - i : i), corners[i]);
+      if (corners[i] == corners[(i + 1) % Size]) atomic_store(*has_repeats, 1);
+    }
+  });
+  if (repeats.value_at(0) != 0) return std::nullopt;
+  return Cells::uniform(Size == 3 ? CellType::triangle : CellType::quad, Size, connectivity);
+}
+
+std::optional<Cells> uniform_faces(const Mesh& mesh, const Sides& sides) {
+  const CellType type = mesh.cells.is_uniform() ? mesh.cells.uniform_type : CellType::empty;
+  if (type == CellType::tetrahedron) return uniform_faces<3>(mesh, sides);
+  if (type == CellType::voxel || type == CellType::hexahedron) return uniform_faces<4>(mesh, sides);
+  return std::nullopt;
+}
+
 bool needs_patches(const CellTypeSet& types) {
   return std::ranges::any_of(members_of(types), [](CellType type) {
     return type != CellType::polyhedron && !SideMaker::is_linear_solid(type);
@@ -120,6 +156,8 @@ MadeCells side_cells(const Dataset& dataset, int dimension, const Sides& sides, 
   if (extent_of(dataset.geometry) != nullptr) return grid_side_cells(dataset, sides, with_sources);
 
   const Mesh& mesh = std::get<Mesh>(dataset.geometry);
+  if (const std::optional<Cells> faces = uniform_faces(mesh, sides))
+    return {*faces, with_sources ? sides.cells : Array<Id>()};
   const Layouts layouts = dimension == 3 && needs_patches(cell_types_of(mesh.cells))
                               ? find_layouts(dataset, sides.cells)
                               : Layouts{};
