@@ -24,6 +24,8 @@ if(SLUICE_WITH_PYTHON)
   add_subdirectory(python)
 endif()
 
+add_subdirectory(packaging)
+
 # What is defined above this line is installed.
 include(SluiceInstall)
 

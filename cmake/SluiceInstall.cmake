@@ -4,6 +4,12 @@
 
 include(CMakePackageConfigHelpers)
 
+# Builds what is installed, without the tests.
+add_custom_target(installables)
+if(TARGET sluice_python)
+  add_dependencies(installables sluice_python)
+endif()
+
 function(sluice_list_targets folder result)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   get_directory_property(subfolders DIRECTORY ${folder} SUBDIRECTORIES)
@@ -30,10 +36,11 @@ function(sluice_install_binary target kind)
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${way_to_libraries})
   set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${target} ${ARGN} ${kind} DESTINATION ${place})
+  add_dependencies(installables ${target})
 endfunction()
 
-# The libraries of these folders are what find_package(Sluice) gives.
-set(public_targets "")
+# What find_package(Sluice) gives: the VTK classes, and the libraries of these folders.
+set(public_targets sluice_vtk)
 foreach(folder algorithms data dataflow filters io)
   sluice_list_targets(${PROJECT_SOURCE_DIR}/${folder} targets)
   list(APPEND public_targets ${targets})

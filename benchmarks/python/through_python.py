@@ -43,7 +43,7 @@ class Job:
 
 
 def generated(**parameters: Any) -> Any:
-    return vars(sluice)["generate"](**parameters)
+    return sluice.generate(**parameters)  # type: ignore[attr-defined, unused-ignore]
 
 
 def image(size: int) -> Any:

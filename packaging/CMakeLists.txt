@@ -1,0 +1,10 @@
+install(PROGRAMS completions/sluice-complete DESTINATION bin)
+install(FILES completions/sluice.bash DESTINATION share/bash-completion/completions RENAME sluice)
+install(FILES completions/sluice.zsh DESTINATION share/zsh/site-functions RENAME _sluice)
+install(FILES completions/sluice.fish DESTINATION share/fish/vendor_completions.d)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/gui)
+  install(FILES desktop/sluice.desktop DESTINATION share/applications)
+  install(FILES desktop/sluice.svg DESTINATION share/icons/hicolor/scalable/apps)
+  install(FILES desktop/sluice.xml DESTINATION share/mime/packages)
+endif()
