@@ -1,6 +1,7 @@
 #include <sluice/data/validate.hpp>
 #include <sluice/io/collections/collections.hpp>
 #include <sluice/io/common/vtk_module.hpp>
+#include <sluice/io/isolated/channel.hpp>
 #include <sluice/io/legacy/legacy.hpp>
 #include <sluice/io/surfaces/surfaces.hpp>
 #include <sluice/io/volumes/volumes.hpp>
@@ -12,23 +13,23 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-/// A file of one dataset, in a format that is parsed here.
+/// A file of one step, in a format that is parsed here.
 class DatasetFile final : public Source {
  public:
-  using Parser = Dataset (*)(const InputFile&, const ReadOptions&);
+  using Parser = std::function<Block(const InputFile&, const ReadOptions&)>;
 
-  DatasetFile(fs::path path, Parser parser, std::vector<fs::path> parts)
-      : path_(std::move(path)), parser_(parser), parts_(std::move(parts)) {}
+  DatasetFile(fs::path path, Parser parser, std::vector<fs::path> parts = {})
+      : path_(std::move(path)), parser_(std::move(parser)), parts_(std::move(parts)) {}
 
   std::vector<fs::path> parts(std::size_t /*step*/, const Nesting& /*nesting*/) const override {
     return parts_;
   }
 
   Block read(const ReadOptions& options, const Nesting& /*nesting*/) const override {
-    Dataset dataset =
+    Block tree =
         InputFile(path_).read([&](const InputFile& file) { return parser_(file, options); });
-    validate(dataset);
-    return {.dataset = std::move(dataset)};
+    for (const Dataset* dataset : tree.leaves()) validate(*dataset);
+    return tree;
   }
 
  private:
@@ -37,13 +38,12 @@ class DatasetFile final : public Source {
   std::vector<fs::path> parts_;
 };
 
-std::unique_ptr<Source> parsed_by(DatasetFile::Parser parser, const InputFile& file,
-                                  std::vector<fs::path> parts = {}) {
-  return std::make_unique<DatasetFile>(file.path(), parser, std::move(parts));
-}
-
-std::unique_ptr<Source> through_vtk(VtkFormat format, std::vector<fs::path> files) {
-  return vtk_module(format).open(format, std::move(files));
+std::unique_ptr<Source> parsed_by(Dataset (*parser)(const InputFile&, const ReadOptions&),
+                                  const InputFile& file, std::vector<fs::path> parts = {}) {
+  const auto as_leaf = [parser](const InputFile& input, const ReadOptions& options) {
+    return Block{.dataset = parser(input, options)};
+  };
+  return std::make_unique<DatasetFile>(file.path(), as_leaf, std::move(parts));
 }
 
 bool is_tiff_name(const fs::path& path) {
@@ -78,7 +78,7 @@ bool is_dicom(std::string_view bytes) {
 
 std::unique_ptr<Source> open_folder(const fs::path& folder) {
   if (fs::exists(folder / "system" / "controlDict")) {
-    return through_vtk(VtkFormat::openfoam, {folder / "system" / "controlDict"});
+    return open_isolated(VtkFormat::openfoam, {folder / "system" / "controlDict"});
   }
   std::vector<fs::path> tiffs;
   std::vector<fs::path> dicoms;
@@ -95,8 +95,8 @@ std::unique_ptr<Source> open_folder(const fs::path& folder) {
   }
   std::ranges::sort(tiffs, is_naturally_before);
   std::ranges::sort(dicoms, is_naturally_before);
-  if (!dicoms.empty()) return through_vtk(VtkFormat::dicom, dicoms);
-  if (!tiffs.empty()) return through_vtk(VtkFormat::tiff, tiffs);
+  if (!dicoms.empty()) return open_isolated(VtkFormat::dicom, dicoms);
+  if (!tiffs.empty()) return open_isolated(VtkFormat::tiff, tiffs);
   fail("this is a folder, and holds no DICOM or TIFF slices and no OpenFOAM case");
 }
 
@@ -104,7 +104,7 @@ std::unique_ptr<Source> open_pattern(const fs::path& pattern) {
   if (!is_tiff_name(pattern)) return open_numbered_series(pattern);
   std::vector<fs::path> slices;
   for (const auto& [number, file] : numbered_files(pattern)) slices.push_back(file);
-  return through_vtk(VtkFormat::tiff, slices);
+  return open_isolated(VtkFormat::tiff, slices);
 }
 
 /// Null if the file does not begin like any format.
@@ -112,7 +112,8 @@ std::unique_ptr<Source> open_by_content(const InputFile& file) {
   const std::string_view bytes = file.bytes();
   const std::string start = lower_case(trimmed(file.text().substr(0, 512)));
   if (is_whole_binary_stl(bytes)) return parsed_by(read_stl, file);
-  if (start.starts_with("# vtk datafile")) return parsed_by(read_legacy, file);
+  if (start.starts_with("# vtk datafile"))
+    return std::make_unique<DatasetFile>(file.path(), read_legacy);
   if (start.starts_with('<')) {
     const bool is_dataset = is_xml_dataset(XmlDocument(file, XmlDocument::Reach::root_only).type());
     return is_dataset ? parsed_by(read_xml, file) : open_xml_collection(file);
@@ -121,13 +122,13 @@ std::unique_ptr<Source> open_by_content(const InputFile& file) {
   if (start.starts_with("solid")) return parsed_by(read_stl, file);
   if (start.starts_with("nrrd000")) return parsed_by(read_nrrd, file, nrrd_layout(file).files);
   if (bytes.starts_with("\x89HDF")) {
-    return through_vtk(is_exodus_name(file.path()) ? VtkFormat::exodus : VtkFormat::vtkhdf,
-                       {file.path()});
+    return is_exodus_name(file.path()) ? open_isolated(VtkFormat::exodus, {file.path()})
+                                       : vtk_module().open_hdf(file.path());
   }
-  if (bytes.starts_with("CDF")) return through_vtk(VtkFormat::exodus, {file.path()});
-  if (is_dicom(bytes)) return through_vtk(VtkFormat::dicom, {file.path()});
+  if (bytes.starts_with("CDF")) return open_isolated(VtkFormat::exodus, {file.path()});
+  if (is_dicom(bytes)) return open_isolated(VtkFormat::dicom, {file.path()});
   for (const std::string_view magic : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
-    if (bytes.starts_with(magic)) return through_vtk(VtkFormat::tiff, {file.path()});
+    if (bytes.starts_with(magic)) return open_isolated(VtkFormat::tiff, {file.path()});
   }
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     fail("the file is UTF-16 text; save it as UTF-8");
@@ -143,12 +144,13 @@ std::unique_ptr<Source> open_by_name(const InputFile& file) {
   if (extension == ".mha" || extension == ".mhd") {
     return parsed_by(read_metaimage, file, metaimage_layout(file).files);
   }
-  if (extension == ".obj") return through_vtk(VtkFormat::obj, {path});
-  if (extension == ".case" || extension == ".encas") return through_vtk(VtkFormat::ensight, {path});
-  if (extension == ".dcm") return through_vtk(VtkFormat::dicom, {path});
+  if (extension == ".obj") return parsed_by(read_obj, file);
+  if (extension == ".case" || extension == ".encas")
+    return open_isolated(VtkFormat::ensight, {path});
+  if (extension == ".dcm") return open_isolated(VtkFormat::dicom, {path});
   if (extension == ".nii" || extension == ".hdr" ||
       (extension == ".gz" && extension_of(path.stem()) == ".nii")) {
-    return through_vtk(VtkFormat::nifti, {path});
+    return open_isolated(VtkFormat::nifti, {path});
   }
   fail(
       "the file begins with {}, like none of the formats that are read: VTK's legacy, XML and HDF "
@@ -167,7 +169,7 @@ std::unique_ptr<Source> open_source(const fs::path& path) {
   const bool exists = fs::exists(path);
   if (!exists && path.filename().native().find('*') != std::string::npos) return open_pattern(path);
   // Such a file only marks the case's folder, and is usually empty.
-  if (exists && extension_of(path) == ".foam") return through_vtk(VtkFormat::openfoam, {path});
+  if (exists && extension_of(path) == ".foam") return open_isolated(VtkFormat::openfoam, {path});
   return InputFile(path).read([](const InputFile& file) {
     auto source = open_by_content(file);
     return source ? std::move(source) : open_by_name(file);

@@ -111,7 +111,7 @@ class FileWriter final : public Writer {
     }
     if (extension_ == ".pvd") series_.emplace(files_, path_, options_);
     if (extension_ == ".vtkhdf") {
-      hdf_ = vtk_module(VtkFormat::vtkhdf).create_hdf(file_.close(), options_);
+      hdf_ = vtk_module().create_hdf(file_.close(), options_);
     }
   }
 

@@ -5,16 +5,14 @@
 
 namespace sluice::io {
 
-const VtkModule& vtk_module(VtkFormat format) {
-  static constexpr std::array names{"VTKHDF", "OBJ",    "NIfTI",   "TIFF",
-                                    "DICOM",  "Exodus", "EnSight", "OpenFOAM"};
+const VtkModule& vtk_module() {
+  static const char in_this_library = 0;
   try {
     static const VtkModule* const module = reinterpret_cast<decltype(&sluice_vtk_module)>(
-        dlsym(load_device_module(&names, "vtk"), "sluice_vtk_module"))();
+        dlsym(load_device_module(&in_this_library, "vtk"), "sluice_vtk_module"))();
     return *module;
   } catch (const Error& error) {
-    fail("{} needs a Sluice that is built with VTK: {}", names[static_cast<int>(format)],
-         error.what());
+    fail("VTKHDF needs a Sluice that is built with VTK: {}", error.what());
   }
 }
 

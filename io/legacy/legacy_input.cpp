@@ -50,6 +50,10 @@ std::string LegacyInput::keyword() {
   return lower_case(found.substr(0, longest));
 }
 
+std::string LegacyInput::section() {
+  return LegacyInput(*this).keyword() == "endchild" ? "" : keyword();
+}
+
 std::string LegacyInput::name() {
   return percent_unescaped(word());
 }

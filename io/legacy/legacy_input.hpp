@@ -27,6 +27,8 @@ class LegacyInput : public Cursor {
 
   /// The next word in lower case, after any comments; empty at the end.
   std::string keyword();
+  /// The same, but it stops before the ENDCHILD that ends one of several blocks.
+  std::string section();
   /// The next word, with its %XX escapes decoded.
   std::string name();
   /// Reads the name of a type.

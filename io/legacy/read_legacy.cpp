@@ -1,330 +1,114 @@
-#include <sluice/data/explicit_mesh.hpp>
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/data/validate.hpp>
-#include <sluice/io/common/field_collector.hpp>
 #include <sluice/io/common/hexahedra.hpp>
 #include <sluice/io/common/numbers.hpp>
 #include <sluice/io/legacy/legacy.hpp>
-#include <sluice/io/legacy/legacy_cells.hpp>
+#include <sluice/io/legacy/legacy_dataset.hpp>
 
 namespace sluice::io {
 namespace {
 
-enum class Kind : std::uint8_t { image, rectilinear, curvilinear, surface, unstructured };
+constexpr int deepest_nesting = 64;
 
-/// An attribute whose heading is its keyword, a name and a type.
-struct Attribute {
-  std::string_view keyword;
-  Role role;
-  int components;
+struct Header {
+  double version;
+  std::string_view title;
+  bool is_binary = false;
 };
 
-constexpr auto plain_attributes = std::to_array<Attribute>({
-    {"vectors", Role::vectors, 3},
-    {"normals", Role::normals, 3},
-    {"tensors", Role::tensors, 9},
-    {"tensors6", Role::tensors, 6},
-    {"global_ids", Role::global_ids, 1},
-    {"pedigree_ids", Role::pedigree_ids, 1},
-    {"edge_flags", Role::none, 1},
-});
-
-constexpr std::array<std::string_view, 4> surface_sections{"vertices", "lines", "polygons",
-                                                           "triangle_strips"};
-constexpr std::array<std::string_view, 3> axis_sections{"x_coordinates", "y_coordinates",
-                                                        "z_coordinates"};
-
-double version_of(const InputFile& file) {
-  Cursor cursor(file, file.text());
+/// Reads as far as the word that says ASCII or BINARY.
+Header read_header(Cursor& cursor) {
   cursor.word();
   const auto words = split_words(cursor.line());
-  return words.empty() ? 0 : parse_number<double>(words.back()).value_or(0);
-}
-
-/// Reads as far as the word that says ASCII or BINARY.
-LegacyInput after_header(const InputFile& file) {
-  Cursor cursor(file, file.text());
-  cursor.word();
-  cursor.line();
-  const std::string_view title = trimmed(cursor.line());
-  if (cursor.take("ASCII")) return {cursor, false};
-  if (cursor.take("BINARY")) return {cursor, true};
+  Header header{words.empty() ? 0 : parse_number<double>(words.back()).value_or(0),
+                trimmed(cursor.line())};
+  header.is_binary = cursor.take("BINARY");
   // Removing blank lines takes an empty title with it.
-  if (equal_ignoring_case(title, "ASCII")) return {cursor, false};
+  if (header.is_binary || cursor.take("ASCII") || equal_ignoring_case(header.title, "ASCII"))
+    return header;
   const std::string_view found = cursor.word();
   if (found.empty()) cursor.fail("the file ends early, within its header");
   cursor.fail("expected ASCII or BINARY, not {}", excerpt(found));
 }
 
-class LegacyReader {
- public:
-  LegacyReader(const InputFile& file, const ReadOptions& options)
-      : input_(after_header(file)), fields_(options) {}
-
-  Dataset read() {
-    read_kind();
-    for (std::string word = input_.keyword(); !word.empty(); word = input_.keyword()) {
-      if (read_data_section(word) || read_geometry_section(word)) continue;
-      if (parse_number<double>(word)) {
-        input_.fail("the number {} comes after all the values that were declared", excerpt(word));
-      }
-      input_.fail("{} is no keyword that can stand here", excerpt(word));
-    }
-    Dataset dataset = fields_.finish(geometry());
-    check_declared("POINT_DATA", declared_points_, dataset.point_count());
-    check_declared("CELL_DATA", declared_cells_, dataset.cell_count());
-    if (version_of(input_.file()) < 5.1) renumber_old_hexahedra(dataset);
-    return dataset;
+/// Turns the hexahedra and quads that our writer put in place of voxels and pixels back into those.
+void undo_stand_ins(Dataset& dataset, std::string_view title) {
+  auto* mesh = std::get_if<Mesh>(&dataset.geometry);
+  if (mesh == nullptr || mesh->is_surface || mesh->cells.count == 0) return;
+  for (const Retyping change :
+       {Retyping{CellType::voxel, CellType::hexahedron}, {CellType::pixel, CellType::quad}}) {
+    if (title.find(title_mark(change)) == std::string_view::npos) continue;
+    validate(dataset);
+    const std::array back{Retyping{change.to, change.from}};
+    Cells& cells = mesh->cells;
+    reorder_corners(cells, back, 0, cells.connectivity.size(),
+                    bytes_for_writing(cells.connectivity));
+    cells = with_types(cells, back);
   }
+}
 
- private:
-  void read_kind() {
-    static const std::map<std::string, Kind> kinds{{"structured_points", Kind::image},
-                                                   {"rectilinear_grid", Kind::rectilinear},
-                                                   {"structured_grid", Kind::curvilinear},
-                                                   {"polydata", Kind::surface},
-                                                   {"unstructured_grid", Kind::unstructured}};
-    if (input_.keyword() != "dataset") input_.fail("expected DATASET");
-    const std::string name = input_.keyword();
-    if (!kinds.contains(name)) {
-      input_.fail(
-          "the dataset is {}, and not STRUCTURED_POINTS, RECTILINEAR_GRID, STRUCTURED_GRID, "
-          "POLYDATA or UNSTRUCTURED_GRID",
-          excerpt(name));
-    }
-    kind_ = kinds.at(name);
+/// The blocks of a collection are kept as a flat list, without the tree that may describe them.
+void skip_assembly(LegacyInput& input) {
+  if (!input.take("DATAASSEMBLY") || input.count("the number of assemblies") == 0) return;
+  const LegacyArray assembly{
+      .what = "the assembly", .kind = LegacyArray::Kind::strings, .count = 1};
+  input.end_heading(assembly);
+  input.skip(assembly);
+}
+
+Block read_block(Cursor& cursor, const ReadOptions& options, int depth);
+
+/// Each child is a whole file of its own, between CHILD and ENDCHILD.
+Block read_children(LegacyInput& input, const ReadOptions& options, int depth) {
+  if (depth == deepest_nesting) input.fail("blocks are nested more than {} deep", deepest_nesting);
+  Block tree;
+  input.expect("CHILDREN");
+  for (Id left = input.count("the number of blocks"); left > 0; --left) {
+    input.expect("CHILD");
+    const bool is_empty = input.word() == "-1";
+    const std::string_view label = trimmed(input.line());
+    Block& child =
+        tree.children.emplace_back(is_empty ? Block() : read_block(input, options, depth + 1));
+    if (label.starts_with('[') && label.ends_with(']'))
+      child.name = label.substr(1, label.size() - 2);
+    input.expect("ENDCHILD");
   }
-
-  bool read_geometry_section(const std::string& word) {
-    if (!sections_.insert(word).second) input_.fail("there is a second {}", excerpt(word));
-    if (kind_ < Kind::surface && read_extent(word)) return true;
-    if (kind_ >= Kind::curvilinear && word == "points") {
-      points_ = read_coordinates("POINTS", 3);
-      return true;
-    }
-    if (kind_ == Kind::image) return read_placement(word);
-    if (kind_ == Kind::unstructured) return read_cells(word);
-    for (int axis = 0; kind_ == Kind::rectilinear && axis < 3; ++axis) {
-      if (word != axis_sections[axis]) continue;
-      axes_[axis] = read_coordinates(word, 1);
-      return true;
-    }
-    for (int part = 0; kind_ == Kind::surface && part < 4; ++part) {
-      if (word != surface_sections[part]) continue;
-      surface_[part] =
-          typed_cells(read_legacy_cells(input_, word, points_.size() / 3), surface_parts[part]);
-      return true;
-    }
-    // The blanking of version 2, which became ghost flags.
-    return kind_ == Kind::curvilinear && word == "blanking" && read_blanking();
-  }
-
-  AnyArray read_coordinates(const std::string& section, int components) {
-    const Id count = checked_product(input_.count("a number of points"), components);
-    return as_coordinates(input_.numbers_of(input_.declare(section, count), components));
-  }
-
-  bool read_extent(const std::string& word) {
-    if (word != "dimensions" && word != "extent") return false;
-    Extent& extent = image_.extent;
-    if (word == "dimensions") {
-      for (Id& size : extent.size) size = input_.count("the grid's size");
-    } else {
-      const auto bounds = input_.numbers(ValueType::int32, 6, "EXTENT").as<std::int32_t>();
-      extent = extent_between(bounds.read(cpu()));
-      sections_.insert("dimensions");
-    }
-    validate(extent);
-    return true;
-  }
-
-  bool read_placement(const std::string& word) {
-    std::span<double> values;
-    if (word == "origin") values = image_.origin;
-    if (word == "spacing" || word == "aspect_ratio") values = image_.spacing;
-    if (word == "direction") values = image_.direction;
-    for (double& value : values) value = input_.real("the image's " + word);
-    return !values.empty();
-  }
-
-  bool read_cells(const std::string& word) {
-    if (word == "cells") {
-      cells_ = read_legacy_cells(input_, "CELLS", points_.size() / 3);
-    } else if (word == "cell_types") {
-      const LegacyArray array{"CELL_TYPES", LegacyArray::Kind::numbers, ValueType::int32,
-                              ValueType::uint8, input_.count("the number of cells")};
-      types_ = input_.numbers_of(array).as<std::uint8_t>();
-    }
-    return word == "cells" || word == "cell_types";
-  }
-
-  bool read_blanking() {
-    const Id count = input_.count("a number of points");
-    auto flags = converted(input_.numbers_of(input_.declare("BLANKING", count)), ValueType::uint8)
-                     .as<std::uint8_t>();
-    for (std::uint8_t& flag : flags.host_for_writing()) flag = flag == 0 ? ghost::hidden_point : 0;
-    fields_.add(Association::point, {std::string(ghost::field_name), flags});
-    return true;
-  }
-
-  bool read_data_section(const std::string& word) {
-    if (word == "point_data" || word == "cell_data") {
-      association_ = word == "point_data" ? Association::point : Association::cell;
-      tuples_ = input_.count("the number of values");
-      declared().push_back(tuples_);
-    } else if (word == "field") {
-      read_field_section();
-    } else {
-      return association_ && read_attribute(word);
-    }
-    return true;
-  }
-
-  std::vector<Id>& declared() {
-    return association_ == Association::point ? declared_points_ : declared_cells_;
-  }
-
-  int components(Id count) const {
-    if (count < 1 || count > INT32_MAX) input_.fail("an array cannot have {} components", count);
-    return static_cast<int>(count);
-  }
-
-  LegacyArray declare(const Field& field, Id tuples) {
-    return input_.declare(fmt::format("array '{}'", field.name),
-                          checked_product(tuples, field.components));
-  }
-
-  bool read_attribute(const std::string& word) {
-    const auto plain = std::ranges::find(plain_attributes, word, &Attribute::keyword);
-    if (plain != plain_attributes.end()) {
-      const Field field{input_.name(), {}, plain->components, plain->role};
-      read_field(field, declare(field, tuples_));
-    } else if (word == "scalars") {
-      read_scalars();
-    } else if (word == "texture_coordinates") {
-      const Field field{input_.name(),
-                        {},
-                        components(input_.count("a number of components")),
-                        Role::texture_coordinates};
-      read_field(field, declare(field, tuples_));
-    } else if (word == "color_scalars") {
-      const Field field{
-          input_.name(), {}, components(input_.count("a number of components")), Role::scalars};
-      read_field(field, colours(field.name, checked_product(tuples_, field.components)));
-    } else if (word == "lookup_table") {
-      const std::string name = input_.name();
-      const LegacyArray table = colours(name, 4 * input_.count("the table's size"));
-      input_.end_heading(table);
-      input_.skip(table);
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  static LegacyArray colours(const std::string& name, Id count) {
-    return {.what = fmt::format("array '{}'", name),
-            .kind = LegacyArray::Kind::colours,
-            .count = count};
-  }
-
-  void read_scalars() {
-    Field field{.name = input_.name(), .role = Role::scalars};
-    LegacyArray array = declare(field, tuples_);
-    if (const auto count = parse_number<Id>(Cursor(input_).word_on_line())) {
-      input_.word();
-      field.components = components(*count);
-      array.count = checked_product(tuples_, field.components);
-    }
-    if (input_.take("LOOKUP_TABLE")) input_.word_on_line();
-    read_field(field, array);
-  }
-
-  void read_field_section() {
-    input_.word();
-    for (Id left = input_.count("the number of arrays"); left > 0; --left) {
-      if (input_.take("NULL_ARRAY")) continue;
-      Field field{input_.name()};
-      field.components = components(input_.count("a number of components"));
-      const Id tuples = input_.count("a number of tuples");
-      if (association_ && tuples != tuples_) {
-        input_.fail("array '{}' has {} of {} tuples", field.name, tuples, tuples_);
-      }
-      // The format has no keywords for these two, and VTK always names them so.
-      if (field.name == "HigherOrderDegrees") field.role = Role::higher_order_degrees;
-      if (field.name == "RationalWeights") field.role = Role::rational_weights;
-      read_field(field, declare(field, tuples));
+  skip_assembly(input);
+  for (const Field& field : input.take("FIELD") ? read_legacy_fields(input, options) : Fields()) {
+    for (Dataset* leaf : tree.leaves()) {
+      if (find_field(leaf->global_fields, field.name) == nullptr)
+        leaf->global_fields.push_back(field);
     }
   }
+  return tree;
+}
 
-  void read_field(Field field, const LegacyArray& array) {
-    input_.end_heading(array);
-    FieldCollector::Decoder later;
-    if (!association_ || fields_.wants(*association_, field)) {
-      input_.read(array, field);
-    } else {
-      later = [start = input_, array](Field& stored) { LegacyInput(start).read(array, stored); };
-      input_.skip(array);
-    }
-    field.component_names = input_.metadata(field.components);
-    if (association_) {
-      fields_.add(*association_, std::move(field), std::move(later));
-    } else {
-      fields_.add_global(std::move(field));
-    }
+Block read_block(Cursor& cursor, const ReadOptions& options, int depth) {
+  const Header header = read_header(cursor);
+  LegacyInput input(cursor, header.is_binary);
+  if (input.keyword() != "dataset") input.fail("expected DATASET");
+  const std::string kind = input.keyword();
+  Block block;
+  if (kind == "multiblock" || kind == "multipiece" || kind.starts_with("partitioned")) {
+    block = read_children(input, options, depth);
+  } else {
+    Dataset& dataset = block.dataset.emplace(read_legacy_dataset(input, kind, options));
+    if (header.version < 5.1) renumber_old_hexahedra(dataset);
+    undo_stand_ins(dataset, header.title);
   }
-
-  Geometry geometry() {
-    if (kind_ < Kind::surface && !sections_.contains("dimensions")) {
-      input_.fail("the file ends without DIMENSIONS");
-    }
-    if (kind_ >= Kind::curvilinear && !sections_.contains("points")) {
-      input_.fail("the file ends without POINTS");
-    }
-    switch (kind_) {
-      case Kind::image:
-        return image_;
-      case Kind::rectilinear:
-        return RectilinearGrid{image_.extent, in_common_coordinates(axes_)};
-      case Kind::curvilinear:
-        return CurvilinearGrid{image_.extent, points_};
-      case Kind::surface:
-        return Mesh{points_, surface_cells(surface_), true};
-      case Kind::unstructured:
-        break;
-    }
-    return Mesh{points_, typed_cells(cells_, types_)};
-  }
-
-  static void check_declared(std::string_view section, const std::vector<Id>& declared, Id actual) {
-    for (const Id count : declared) {
-      if (count != actual) fail("{} is for {}, but the dataset has {}", section, count, actual);
-    }
-  }
-
-  LegacyInput input_;
-  FieldCollector fields_;
-  Kind kind_ = Kind::image;
-  std::set<std::string> sections_;
-
-  Image image_;
-  std::array<AnyArray, 3> axes_;
-  AnyArray points_;
-  std::array<Cells, 4> surface_;
-  LegacyCells cells_;
-  Array<std::uint8_t> types_;
-
-  /// What the arrays that come next belong to; no value for the dataset as a whole.
-  std::optional<Association> association_;
-  Id tuples_ = 0;
-  std::vector<Id> declared_points_;
-  std::vector<Id> declared_cells_;
-};
+  cursor = static_cast<const Cursor&>(input);
+  return block;
+}
 
 }  // namespace
 
-Dataset read_legacy(const InputFile& file, const ReadOptions& options) {
-  return LegacyReader(file, options).read();
+Block read_legacy(const InputFile& file, const ReadOptions& options) {
+  Cursor cursor(file, file.text());
+  Block tree = read_block(cursor, options, 0);
+  if (const std::string_view word = cursor.word(); !word.empty()) {
+    cursor.fail("{} is no keyword that can stand here", excerpt(word));
+  }
+  return tree;
 }
 
 }  // namespace sluice::io

@@ -54,6 +54,16 @@ bool needs_wide_ids(const Dataset& dataset) {
   return std::max(numbers, dataset.point_count()) > INT32_MAX;
 }
 
+/// The title cannot tell which cells were changed, so none may have the new type already.
+std::vector<Retyping> stand_ins_for(const Geometry& geometry) {
+  const auto* mesh = std::get_if<Mesh>(&geometry);
+  if (mesh == nullptr) return {};
+  std::vector<Retyping> changes = general_types_for(mesh->cells);
+  std::erase_if(changes,
+                [&](const Retyping& change) { return has_cell_of(mesh->cells, change.to); });
+  return changes;
+}
+
 class LegacyWriter {
  public:
   LegacyWriter(OutputFile& file, const Dataset& dataset, const WriteOptions& options)
@@ -64,8 +74,10 @@ class LegacyWriter {
         is_version_5_(needs_wide_ids(dataset) || has_higher_order_hexahedra(dataset.geometry)) {}
 
   void write() {
-    print("# vtk DataFile Version {}\nWritten by Sluice\n{}\n", is_version_5_ ? "5.1" : "4.2",
-          is_binary_ ? "BINARY" : "ASCII");
+    std::string marks;
+    for (const Retyping& change : stand_ins_) marks += title_mark(change);
+    print("# vtk DataFile Version {}\nWritten by Sluice{}\n{}\n", is_version_5_ ? "5.1" : "4.2",
+          marks, is_binary_ ? "BINARY" : "ASCII");
     std::visit([this](const auto& geometry) { write_geometry(geometry); }, dataset_.geometry);
     write_fields("CELL_DATA", dataset_.cell_count(), dataset_.cell_fields);
     write_fields("POINT_DATA", dataset_.point_count(), dataset_.point_fields);
@@ -138,9 +150,10 @@ class LegacyWriter {
       }
       return;
     }
-    write_cells("CELLS", stored_lists(mesh.cells));
-    print("CELL_TYPES {}\n", mesh.cells.count);
-    write_values(types_of(mesh.cells), ValueType::int32, 32);
+    const Cells cells = retyped(mesh.cells, stand_ins_);
+    write_cells("CELLS", stored_lists(cells));
+    print("CELL_TYPES {}\n", cells.count);
+    write_values(types_of(cells), ValueType::int32, 32);
   }
 
   void write_cells(std::string_view section, const IdLists& lists) {
@@ -273,6 +286,7 @@ class LegacyWriter {
   const NoteSink& note_;
   bool is_binary_;
   bool is_version_5_;
+  std::vector<Retyping> stand_ins_ = stand_ins_for(dataset_.geometry);
   bool is_surface_ = false;
   std::vector<std::string> lost_roles_;
 };

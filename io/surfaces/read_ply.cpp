@@ -4,10 +4,9 @@
 #include <sluice/io/common/field_collector.hpp>
 #include <sluice/io/common/numbers.hpp>
 #include <sluice/io/common/percent_escapes.hpp>
+#include <sluice/io/surfaces/growing.hpp>
 #include <sluice/io/surfaces/ply_names.hpp>
 #include <sluice/io/surfaces/surfaces.hpp>
-
-#include <utility>
 
 namespace sluice::io {
 namespace {
@@ -17,9 +16,12 @@ struct Property {
   ValueType type;
   /// Only a list has one.
   std::optional<ValueType> length_type;
-  /// The values of all rows, in the file's byte order, and where each row's list begins.
-  std::string bytes;
-  std::vector<Id> offsets{0};
+  /// Where the first row's single value goes, as what, and how far on each next one.
+  std::byte* target = nullptr;
+  ValueType target_type = ValueType::float32;
+  Id stride = 0;
+  /// Where a list's ids go.
+  GrowingCells* cells = nullptr;
 };
 
 struct Element {
@@ -36,21 +38,24 @@ class PlyReader {
   Dataset read() {
     std::vector<Element> elements = read_header();
     Mesh mesh{.is_surface = true};
+    GrowingCells faces(SurfacePart::polygons);
     std::set<std::string> seen;
     for (Element& element : elements) {
       if (!seen.insert(element.name).second)
         fail("two elements are named {}", excerpt(element.name));
-      read_rows(element);
+      check_room(element);
       if (element.name == "vertex") {
-        mesh.points = take_points(element);
-        add_fields(element, Association::point);
+        mesh.points = place_points(element);
+        place_fields(element, Association::point);
       } else if (element.name == "face" && element.rows > 0) {
-        mesh.cells = take_faces(element);
-        add_fields(element, Association::cell);
+        corner_list(element).cells = &faces;
+        place_fields(element, Association::cell);
       } else if (element.rows > 0) {
         left_out_.push_back(fmt::format("the element '{}'", element.name));
       }
+      read_rows(element);
     }
+    mesh.cells = std::move(faces).finish();
     if (!cursor_.word().empty()) cursor_.fail("data follows all that the header declares");
     if (!seen.contains("vertex")) fail("the header declares no vertices");
     remark_left_out(note_, left_out_, "only vertices, faces and their single values are read");
@@ -99,107 +104,135 @@ class PlyReader {
     return elements;
   }
 
-  void read_values(ValueType type, Id count, std::string& bytes, const std::string& what) {
+  static std::string rows_of(const Element& element) {
+    return fmt::format("the {} rows of '{}'", element.rows, element.name);
+  }
+
+  /// Before anything is allocated for the rows.
+  void check_room(const Element& element) const {
+    Id least_bytes = 0;
+    for (const Property& property : element.properties) {
+      least_bytes +=
+          is_text_ ? 2 : static_cast<Id>(size_of(property.length_type.value_or(property.type)));
+    }
+    if (checked_product(element.rows, least_bytes) > std::ssize(cursor_.rest()) + 1) {
+      cursor_.fail("the file ends early, within {}", rows_of(element));
+    }
+  }
+
+  /// Passes over the value if there is no target.
+  void read_value(const Element& element, ValueType stored, void* target, ValueType type) {
+    alignas(double) std::array<char, sizeof(double)> parsed;
+    const char* value = parsed.data();
+    if (is_text_ ? cursor_.at_end() : cursor_.rest().size() < size_of(stored)) {
+      cursor_.fail("the file ends early, within {}", rows_of(element));
+    }
     if (!is_text_) {
-      if (count > std::ssize(cursor_.rest()) / static_cast<Id>(size_of(type))) {
-        cursor_.fail("the file ends early, within {}", what);
-      }
-      bytes += cursor_.bytes(count, size_of(type), what);
-      return;
+      value = cursor_.bytes(static_cast<Id>(size_of(stored)), 1, {}).begin();
+    } else if (const std::string_view word = cursor_.word();
+               !parse_number(word, stored, parsed.data())) {
+      cursor_.fail("{} in {} is no {}", excerpt(word), rows_of(element), name_of(stored));
     }
-    for (; count > 0; --count) {
-      const std::string_view word = cursor_.word();
-      if (word.empty()) cursor_.fail("the file ends early, within {}", what);
-      alignas(double) std::array<char, sizeof(double)> value;
-      if (!parse_number(word, type, value.data())) {
-        cursor_.fail("{} in {} is no {}", excerpt(word), what, name_of(type));
-      }
-      bytes.append(value.data(), size_of(type));
+    if (target != nullptr) decode_numbers(value, {stored, order_}, target, type, 1);
+  }
+
+  void read_list(const Element& element, const Property& property) {
+    Id length = 0;
+    read_value(element, property.length_type.value_or(property.type), &length, ValueType::int64);
+    if (length < 0) cursor_.fail("a list in {} has the length {}", rows_of(element), length);
+    for (; length > 0; --length) {
+      std::int32_t id = 0;
+      read_value(element, property.type, property.cells ? &id : nullptr, ValueType::int32);
+      if (property.cells != nullptr) property.cells->add_id(id);
     }
+    if (property.cells != nullptr) property.cells->end_cell();
   }
 
   void read_rows(Element& element) {
-    const std::string what = fmt::format("the {} rows of '{}'", element.rows, element.name);
-    std::string length_bytes;
     for (Id row = 0; row < element.rows && !element.properties.empty(); ++row) {
       cursor_.pause();
       for (Property& property : element.properties) {
-        Id length = 1;
         if (property.length_type) {
-          length_bytes.clear();
-          read_values(*property.length_type, 1, length_bytes, what);
-          decode_numbers(length_bytes.data(), {*property.length_type, order_}, &length,
-                         ValueType::int64, 1);
-          if (length < 0) cursor_.fail("a list in {} has the length {}", what, length);
+          read_list(element, property);
+        } else {
+          read_value(element, property.type, property.target + row * property.stride,
+                     property.target_type);
         }
-        read_values(property.type, length, property.bytes, what);
-        if (property.length_type) property.offsets.push_back(property.offsets.back() + length);
       }
     }
   }
 
-  AnyArray take_values(Property& property, ValueType type) const {
-    return cursor_.file().decode(std::exchange(property.bytes, {}), {property.type, order_}, type);
-  }
-
-  /// The properties as tuples, and out of the element. No value unless it has them all.
-  std::optional<AnyArray> take(Element& element, std::span<const std::string_view> names) const {
-    const auto find = [&](std::string_view name) {
-      return std::ranges::find_if(element.properties, [&](const Property& property) {
-        return property.name == name && !property.length_type;
-      });
-    };
-    const auto is_missing = [&](auto name) { return find(name) == element.properties.end(); };
-    if (std::ranges::any_of(names, is_missing)) return std::nullopt;
-    std::vector<AnyArray> columns;
-    for (const std::string_view name : names) {
-      columns.push_back(take_values(*find(name), find(name)->type));
-      element.properties.erase(find(name));
+  /// An array that reading the rows will fill with a tuple of the columns each.
+  static AnyArray place(const Element& element, std::span<Property* const> columns,
+                        ValueType type) {
+    for (const Property* column : columns) type = common_type(type, column->type);
+    AnyArray values(type, element.rows * std::ssize(columns));
+    std::byte* target = bytes_for_writing(values);
+    for (Property* column : columns) {
+      column->target = target;
+      column->target_type = type;
+      column->stride = static_cast<Id>(columns.size() * size_of(type));
+      if (target != nullptr) target += size_of(type);
     }
-    return interleave(columns);
+    return values;
   }
 
-  AnyArray take_points(Element& element) const {
-    const auto points = take(element, std::array<std::string_view, 3>{"x", "y", "z"});
-    if (!points) fail("the vertices lack x, y or z");
-    return as_coordinates(*points);
+  /// Empty unless the element has them all, and none has a place yet.
+  static std::vector<Property*> columns_named(Element& element,
+                                              std::span<const std::string_view> names) {
+    std::vector<Property*> columns;
+    for (const std::string_view name : names) {
+      const auto found = std::ranges::find_if(element.properties, [&](const Property& property) {
+        return property.name == name && !property.length_type && property.stride == 0;
+      });
+      if (found == element.properties.end()) return {};
+      columns.push_back(&*found);
+    }
+    return columns;
   }
 
-  Cells take_faces(Element& element) const {
+  static AnyArray place_points(Element& element) {
+    const auto columns = columns_named(element, std::array<std::string_view, 3>{"x", "y", "z"});
+    if (columns.empty()) fail("the vertices lack x, y or z");
+    return place(element, columns, ValueType::float32);
+  }
+
+  static Property& corner_list(Element& element) {
     const auto list = std::ranges::find_if(element.properties, [](const Property& property) {
       return property.length_type &&
              (property.name == "vertex_indices" || property.name == "vertex_index");
     });
     if (list == element.properties.end()) fail("the faces lack the list vertex_indices");
-    const Cells layout = lay_out_cells(SurfacePart::polygons, Array<Id>::copy_of(list->offsets));
-    const AnyArray ids = take_values(*list, index_type_for(list->offsets.back()));
-    element.properties.erase(list);
-    return with_connectivity(layout, ids);
+    return *list;
   }
 
-  void add_fields(Element& element, Association association) {
+  void place_fields(Element& element, Association association) {
+    const auto add = [&](std::string name, std::span<Property* const> columns, Role role) {
+      fields_.add(association, {std::move(name), place(element, columns, columns[0]->type),
+                                static_cast<int>(columns.size()), role});
+    };
     for (const PlyGroup& group : ply_groups) {
-      if (auto values = take(element, std::span(group.properties).first(group.components))) {
-        fields_.add(association, {std::string(group.field), *values, group.components, group.role});
-      }
+      const auto columns =
+          columns_named(element, std::span(group.properties).first(group.components));
+      if (!columns.empty()) add(std::string(group.field), columns, group.role);
     }
     for (auto next = element.properties.begin(); next != element.properties.end();) {
       std::string name = next->name;
-      if (next->length_type) {
-        left_out_.push_back(fmt::format("the list '{}'", next++->name));
+      if (next->length_type && next->cells == nullptr)
+        left_out_.push_back(fmt::format("the list '{}'", name));
+      if (next->length_type || next->stride > 0) {
+        ++next;
         continue;
       }
       // The components of a field are NAME[0], NAME[1] and so on.
       const bool is_tuple = name.ends_with("[0]");
       if (is_tuple) name.resize(name.size() - 3);
-      std::vector<AnyArray> columns;
+      std::vector<Property*> columns;
       do {
-        columns.push_back(take_values(*next, next->type));
-        ++next;
+        columns.push_back(&*next++);
       } while (next != element.properties.end() && is_tuple && !next->length_type &&
                next->name == fmt::format("{}[{}]", name, columns.size()));
-      fields_.add(association,
-                  {percent_unescaped(name), interleave(columns), static_cast<int>(columns.size())});
+      add(percent_unescaped(name), columns, Role::none);
     }
   }
 

@@ -1,9 +1,9 @@
-#include <sluice/algorithms/cpu/threads.hpp>
 #include <sluice/data/host_arrays.hpp>
-#include <sluice/filters/merge_points.hpp>
 #include <sluice/io/common/cursor.hpp>
+#include <sluice/io/common/step.hpp>
 #include <sluice/io/common/value_output.hpp>
 #include <sluice/io/surfaces/faces.hpp>
+#include <sluice/io/surfaces/growing.hpp>
 #include <sluice/io/surfaces/surfaces.hpp>
 
 #include <cmath>
@@ -25,7 +25,42 @@ Id declared_triangles(std::string_view bytes) {
   return count;
 }
 
-Array<float> binary_corners(const InputFile& file) {
+/// Makes one point of the corners at one position, as the triangles come.
+class Welder {
+ public:
+  /// A closed surface has half as many points as triangles.
+  explicit Welder(Id triangles) : points_(triangles / 2 + triangles / 16) {}
+
+  void expect(const Facet& facet) const {
+    for (int corner = 1; corner <= 3; ++corner) points_.expect(facet[corner]);
+  }
+
+  void add(const Facet& facet) {
+    const std::array ids{points_.number_of(facet[1]), points_.number_of(facet[2]),
+                         points_.number_of(facet[3])};
+    if (ids[0] == ids[1] || ids[1] == ids[2] || ids[2] == ids[0]) {
+      ++collapsed_;
+      return;
+    }
+    for (const std::int32_t id : ids) cells_.add_id(id);
+    cells_.end_cell();
+  }
+
+  Dataset finish(const NoteSink& note) && {
+    if (collapsed_ > 0) {
+      remark_left_out(note, {fmt::format("{} triangles", collapsed_)},
+                      "they have two corners at one position");
+    }
+    return {Mesh{std::move(points_).finish(), std::move(cells_).finish(), true}};
+  }
+
+ private:
+  DistinctTriples<float> points_;
+  GrowingCells cells_{SurfacePart::polygons};
+  Id collapsed_ = 0;
+};
+
+Welder read_binary(const InputFile& file) {
   const std::string_view bytes = file.bytes();
   if (std::ssize(bytes) < header_bytes) fail("the file ends early, within its header");
   const Id count = declared_triangles(bytes);
@@ -34,51 +69,59 @@ Array<float> binary_corners(const InputFile& file) {
     fail("byte {}: as binary STL, the header declares {} triangles, but the file holds {}",
          title_bytes, count, present);
   }
-  Array<float> corners(9 * count);
-  float* target = corners.write(cpu());
-  for_each_chunk("read", count, [&](Id begin, Id end) {
-    const auto facets =
-        bytes.substr(header_bytes + begin * facet_bytes, (end - begin) * facet_bytes);
-    for (Id index = 0; index < end - begin; ++index) {
-      std::memcpy(target + 9 * (begin + index),
-                  facets.data() + index * facet_bytes + 3 * sizeof(float), 9 * sizeof(float));
+  const auto facet_at = [&](Id index) {
+    Facet facet;
+    std::memcpy(&facet, bytes.data() + header_bytes + index * facet_bytes, sizeof facet);
+    return facet;
+  };
+  constexpr Id run = Id{1} << 14;
+  constexpr Id lead = 8;
+  const Step step("read", count);
+  Welder welder(count);
+  for (Id begin = 0; begin < count; begin += run) {
+    const Id end = std::min(begin + run, count);
+    for (Id index = begin; index < end; ++index) {
+      if (index + lead < count) welder.expect(facet_at(index + lead));
+      welder.add(facet_at(index));
     }
-    file.release(facets);
-  });
-  return corners;
+    file.release(bytes.substr(header_bytes + begin * facet_bytes, (end - begin) * facet_bytes));
+    step.advance(end - begin);
+  }
+  return welder;
 }
 
-void read_facet(Cursor& cursor, std::vector<float>& corners) {
+Facet read_facet(Cursor& cursor) {
+  Facet facet{};
   // The normal follows from the corners, and is often left as zeros or worse.
   cursor.expect("normal");
   for (int axis = 0; axis < 3; ++axis) cursor.word();
   cursor.expect("outer");
   cursor.expect("loop");
-  for (int corner = 0; corner < 3; ++corner) {
+  for (int corner = 1; corner <= 3; ++corner) {
     cursor.expect("vertex");
-    for (int axis = 0; axis < 3; ++axis) {
-      corners.push_back(static_cast<float>(cursor.real("a coordinate")));
-    }
+    for (float& coordinate : facet[corner])
+      coordinate = static_cast<float>(cursor.real("a coordinate"));
   }
   cursor.expect("endloop");
   cursor.expect("endfacet");
+  return facet;
 }
 
-Array<float> text_corners(const InputFile& file) {
+Welder read_text(const InputFile& file) {
   Cursor cursor(file, file.text());
-  std::vector<float> corners;
+  Welder welder(0);
   while (!cursor.at_end()) {
     if (!lower_case(cursor.word()).starts_with("solid")) cursor.fail("expected solid");
     cursor.line();
     if (cursor.take("color")) cursor.line();
     while (cursor.take("facet")) {
       cursor.pause();
-      read_facet(cursor, corners);
+      welder.add(read_facet(cursor));
     }
     cursor.expect("endsolid");
     cursor.line();
   }
-  return Array<float>::copy_of(corners);
+  return welder;
 }
 
 void set_normal(Facet& facet) {
@@ -131,17 +174,7 @@ Dataset read_stl(const InputFile& file, const ReadOptions& options) {
   const bool is_text = !is_whole_binary_stl(file.bytes()) &&
                        start.find('\0') == std::string_view::npos &&
                        lower_case(trimmed(start)).starts_with("solid");
-  const Array<float> corners = is_text ? text_corners(file) : binary_corners(file);
-  const Id count = corners.size() / 3;
-  if (count == 0) return {Mesh{.is_surface = true}};
-  const Cells cells =
-      Cells::uniform(CellType::triangle, 3, multiples(1, count, index_type_for(count)));
-  Dataset surface = merge_points({Mesh{corners, cells, true}}, {});
-  if (const Id lost = cells.count - surface.cell_count(); lost > 0) {
-    remark_left_out(options.note, {fmt::format("{} triangles", lost)},
-                    "they have two corners at one position");
-  }
-  return surface;
+  return (is_text ? read_text(file) : read_binary(file)).finish(options.note);
 }
 
 void write_stl(OutputFile& file, const Dataset& surface, const WriteOptions& options) {

@@ -14,6 +14,8 @@ bool is_whole_binary_stl(std::string_view bytes);
 /// Corners at the same position become one point.
 Dataset read_stl(const InputFile& file, const ReadOptions& options);
 Dataset read_ply(const InputFile& file, const ReadOptions& options);
+/// A vertex whose corners differ in their normals or texture coordinates becomes several points.
+Dataset read_obj(const InputFile& file, const ReadOptions& options);
 
 void write_stl(OutputFile& file, const Dataset& surface, const WriteOptions& options);
 void write_ply(OutputFile& file, const Dataset& surface, const WriteOptions& options);

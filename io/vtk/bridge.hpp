@@ -1,11 +1,13 @@
 #pragma once
 
 #include <sluice/data/blocks.hpp>
+#include <sluice/data/table.hpp>
 
 #include <vtkSmartPointer.h>
 
 class vtkDataObject;
 class vtkDataSet;
+class vtkTable;
 
 namespace sluice {
 
@@ -15,6 +17,9 @@ vtkSmartPointer<vtkDataSet> to_vtk(const Dataset& dataset);
 
 /// A vtkDataSet for a plain dataset, and else a vtkMultiBlockDataSet.
 vtkSmartPointer<vtkDataObject> to_vtk(const Block& block);
+
+/// The attributes become the table's field data.
+vtkSmartPointer<vtkTable> to_vtk(const Table& table);
 
 /// A dataset that shares the object's arrays, where they are plain ones, and keeps them alive.
 /// Point ids keep their width. Validate the result unless its source is trusted. Throws Error.

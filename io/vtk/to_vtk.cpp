@@ -15,6 +15,7 @@
 #include <vtkRectilinearGrid.h>
 #include <vtkStringArray.h>
 #include <vtkStructuredGrid.h>
+#include <vtkTable.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 #include <vtkVersionMacros.h>
@@ -214,6 +215,13 @@ vtkSmartPointer<vtkDataSet> to_vtk(const Dataset& dataset) {
   add_fields(dataset.cell_fields, data->GetCellData());
   add_fields(dataset.global_fields, data->GetFieldData());
   return data;
+}
+
+vtkSmartPointer<vtkTable> to_vtk(const Table& table) {
+  auto result = vtkSmartPointer<vtkTable>::New();
+  add_fields(table.columns, result->GetRowData());
+  add_fields(table.attributes, result->GetFieldData());
+  return result;
 }
 
 vtkSmartPointer<vtkDataObject> to_vtk(const Block& block) {

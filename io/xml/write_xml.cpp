@@ -1,6 +1,7 @@
 #include <sluice/data/cell_lists.hpp>
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/io/common/compression.hpp>
+#include <sluice/io/common/grid_cells.hpp>
 #include <sluice/io/common/hexahedra.hpp>
 #include <sluice/io/common/value_output.hpp>
 #include <sluice/io/xml/names.hpp>
@@ -48,8 +49,10 @@ AnyArray face_ends(const IdLists& streams) {
   return ends;
 }
 
-void write_compressed(OutputFile& file, std::string_view bytes) {
-  const Id size = std::ssize(bytes);
+/// Gives the bytes from `begin` to `end`, which it may put together in `room`.
+using BlockSource = FunctionRef<std::string_view(Id begin, Id end, std::string& room)>;
+
+void write_compressed(OutputFile& file, Id size, BlockSource block) {
   const Id blocks = divide_rounding_up(size, block_bytes);
   Array<Id> header(3 + blocks);
   Id* word = header.write(cpu());
@@ -57,7 +60,8 @@ void write_compressed(OutputFile& file, std::string_view bytes) {
   const Id start = file.size();
   file.write(std::string(bytes_of(header).size(), '\0'));
   file.write_in_parallel(size, block_bytes, [&](Id begin, Id end, std::string& packed) {
-    compress(bytes.substr(begin, end - begin), packed);
+    std::string room;
+    compress(block(begin, end, room), packed);
     word[3 + begin / block_bytes] = std::ssize(packed);
   });
   file.write_at(start, bytes_of(header));
@@ -86,6 +90,8 @@ class XmlWriter {
     std::string_view tag;
     AnyArray values;
     int components;
+    /// Whether these ids are written in the order of hexahedra and quads.
+    bool is_reordered = false;
     Id offset = INT64_MAX;
   };
 
@@ -194,13 +200,38 @@ class XmlWriter {
       arrays.push_back({"faces", streams.ids});
       arrays.push_back({"faceoffsets", face_ends(streams)});
     }
+    stand_ins_ = general_types_for(mesh.cells);
+    if (!stand_ins_.empty()) {
+      // Of two arrays of one name VTK takes the first, and meshio, which has no voxels, the last.
+      arrays.push_back({"types", types_of(with_types(mesh.cells, stand_ins_))});
+      arrays.push_back({"connectivity", mesh.cells.connectivity});
+    }
     add_arrays("Cells", arrays);
+    arrays_.back().is_reordered = !stand_ins_.empty();
+  }
+
+  const Cells& cells() const { return std::get<Mesh>(dataset_.geometry).cells; }
+
+  AnyArray values_of(const PlacedArray& array) const {
+    return array.is_reordered ? retyped(cells(), stand_ins_).connectivity : array.values;
+  }
+
+  void compress_array(OutputFile& file, const PlacedArray& array) const {
+    const std::string_view bytes = bytes_of(array.values);
+    const auto width = static_cast<Id>(size_of(array.values.type()));
+    write_compressed(file, std::ssize(bytes), [&](Id begin, Id end, std::string& room) {
+      if (!array.is_reordered) return bytes.substr(begin, end - begin);
+      room.resize(end - begin);
+      reorder_corners(cells(), stand_ins_, begin / width, end / width, room.data());
+      return std::string_view(room);
+    });
   }
 
   void write_inline(OutputFile& file) const {
     for (const PlacedArray& array : arrays_) {
       file.write(array.lead + " format=\"ascii\">\n");
-      write_text(file, array.values, array.components * divide_rounding_up(6, array.components));
+      write_text(file, values_of(array),
+                 array.components * divide_rounding_up(6, array.components));
       file.write(fmt::format("        </{}>\n", array.tag));
     }
     file.write(text_);
@@ -222,12 +253,11 @@ class XmlWriter {
     // Last first: meshio renumbers the offsets one by one, and in the other order mixes them up.
     for (PlacedArray& array : std::views::reverse(arrays_)) {
       array.offset = file.size() - start;
-      const std::string_view bytes = bytes_of(array.values);
       if (encoding_ == Encoding::compressed) {
-        write_compressed(file, bytes);
+        compress_array(file, array);
       } else {
-        file.write(bytes_of(Array<Id>::copy_of({std::ssize(bytes)})));
-        file.write(bytes);
+        file.write(bytes_of(Array<Id>::copy_of({array.values.bytes().size()})));
+        file.write(bytes_of(values_of(array)));
       }
     }
     file.write_at(0, head());
@@ -237,6 +267,7 @@ class XmlWriter {
   const Dataset& dataset_;
   Encoding encoding_;
   std::string_view type_;
+  std::vector<Retyping> stand_ins_;
   std::vector<PlacedArray> arrays_;
   /// What follows the last of the arrays.
   std::string text_;

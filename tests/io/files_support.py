@@ -1,6 +1,7 @@
 """Running the program, and looking at files through stock VTK."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -13,9 +14,16 @@ from vtkmodules.vtkIOXML import vtkXMLGenericDataObjectReader
 SAMPLES = Path(__file__).parent / "samples"
 
 
+def without_progress(text):
+    """A busy machine makes even small runs long enough to report."""
+    return re.sub(r"(?m)^sluice: \d+%.*\n", "", text)
+
+
 def run(*arguments, **options):
     command = ["sluice", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
+    result.stderr = without_progress(result.stderr)
+    return result
 
 
 def succeed(*arguments):

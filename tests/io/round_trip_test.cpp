@@ -195,6 +195,7 @@ TEST_F(Files, VtkhdfKeepsAllButStrings) {
                               {"<b>", {}, {{"é\"", with_values(mesh)}}}}};
   });
 }
+#endif
 
 TEST_F(Files, ObjKeepsTheCornersOfPolygons) {
   for (unsigned seed = 0; seed < 30; ++seed) {
@@ -202,7 +203,6 @@ TEST_F(Files, ObjKeepsTheCornersOfPolygons) {
     EXPECT_EQ(corners_of(round_trip("a.obj", surface, Encoding::ascii)), corners_of(surface));
   }
 }
-#endif
 
 TEST_F(Files, TablesKeepTheirNumbers) {
   const AnyArray numbers = RandomData(0, {}).values(ValueType::float64, 10000);
@@ -253,9 +253,9 @@ TEST_F(Files, TheBytesDependOnNeitherThreadsNorLocale) {
     std::string do_grouping() const override { return "\3"; }
   };
   const Block data = large_surface();
-  std::vector<std::string> names{"a.vtu", "a.vtk", "a.ply", "a.stl"};
+  std::vector<std::string> names{"a.vtu", "a.vtk", "a.ply", "a.stl", "a.obj"};
 #ifdef SLUICE_HAS_VTK_FORMATS
-  names.insert(names.end(), {"a.obj", "a.vtkhdf"});
+  names.emplace_back("a.vtkhdf");
 #endif
   for (const std::string& name : names) {
     for (const Encoding encoding : {Encoding::compressed, Encoding::ascii}) {

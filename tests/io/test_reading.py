@@ -258,3 +258,54 @@ def test_a_large_compressed_volume_is_unpacked_in_steps():
     assert info("in.nrrd")["point_fields"]["ImageScalars"]["range"] == [0, 9]
     Path("in.nrrd").write_bytes(header + packed[:-20])
     assert "cut short" in refusal("in.nrrd")
+
+
+@pytest.mark.parametrize("is_binary", [False, True])
+@pytest.mark.parametrize("is_collection", [False, True])
+def test_legacy_blocks(is_binary, is_collection):
+    from vtkmodules.vtkFiltersCore import vtkConvertToPartitionedDataSetCollection
+    from vtkmodules.vtkIOLegacy import vtkCompositeDataWriter
+
+    tree = read_with_vtk(SAMPLES / "clean/two.vtm")
+    tree.SetBlock(3, read_with_vtk(SAMPLES / "clean/image_raw.vti"))
+    tree.GetMetaData(3).Set(tree.NAME(), "an image")
+    data = vtkConvertToPartitionedDataSetCollection()(tree) if is_collection else tree
+    vtkCompositeDataWriter(file_name="tree.vtk", input_data=data, file_type=1 + is_binary).Write()
+    found = converted("tree.vtk", ".vtm")
+    assert found.GetNumberOfPoints() == tree.GetNumberOfPoints()
+    if not is_collection:
+        assert (found.GetBlock(2), found.GetMetaData(3).Get(tree.NAME())) == (None, "an image")
+        for block in (0, 1, 3):
+            assert_same(found.GetBlock(block), tree.GetBlock(block))
+    whole = Path("tree.vtk").read_bytes()
+    Path("tree.vtk").write_bytes(whole[: whole.rindex(b"ENDCHILD")])
+    assert "before ENDCHILD" in refusal("tree.vtk")
+
+
+def test_obj_splits_a_vertex_only_where_its_corners_differ():
+    surface = converted(FEATURES / "seams.obj", ".vtp")
+    assert cells(surface) == [(3, [6, 7]), (5, [0, 1, 2]), (9, [0, 3, 4, 5])]
+    assert points(surface)[:, 0].tolist() == [0, 1, 1, 1, 0, 5, 0, 1]
+    assert fields(surface.GetPointData())["Normals"][2:4] == [[0, 0, 1], [1, 0, 0]]
+    assert fields(surface.GetCellData()) == {"MaterialIds": [1, 0, 1]}
+    Path("plain.obj").write_text(
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + 3 * "vn 0 0 1\n" + "f 3//3 2//2 1//1"
+    )
+    assert cells(converted("plain.obj")) == [(5, [2, 1, 0])]
+    Path("plain.obj").write_text("v 0 0 0\nv 1 0")
+    assert "line 2: the line ends early" in refusal("plain.obj")
+
+
+@pytest.mark.parametrize("name", ["hand.vtu", "poly_raw.vtp"])
+def test_the_parts_of_a_vtkhdf_mesh_from_stock_vtk(name):
+    from vtkmodules.vtkCommonDataModel import vtkPartitionedDataSet
+    from vtkmodules.vtkIOHDF import vtkHDFWriter
+
+    parts = vtkPartitionedDataSet()
+    for part in (0, 1):
+        parts.SetPartition(part, read_with_vtk(SAMPLES / "clean" / name))
+    parts.GetPartition(1).GetPoints().SetPoint(0, 7, 8, 9)
+    vtkHDFWriter(file_name="parts.vtkhdf", input_data=parts).Write()
+    found = converted("parts.vtkhdf", ".vtm")
+    for part in (0, 1):
+        assert_same(found.GetBlock(part), parts.GetPartition(part))

@@ -61,6 +61,37 @@ def test_meshio_reads_our_files(extension, encoding):
     assert mesh.point_data["temp"].ravel().tolist() == fields(original.GetPointData())["temp"]
 
 
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize(
+    ("size", "theirs", "order"),
+    [("30,20,20", "hexahedron", [0, 1, 3, 2, 4, 5, 7, 6]), ("4,3,1", "quad", [0, 1, 3, 2])],
+)
+def test_meshio_reads_voxels_and_pixels_and_we_get_them_back(size, theirs, order, encoding):
+    succeed("generate", "--size", size, "-o", "image.vti")
+    expected = cells(read_with_vtk("image.vti"))
+    for name in ["out.vtu", "out.vtk"]:
+        succeed("threshold", "image.vti", "--min=-9", encoding, "-o", name)
+        found = meshio.read(name).cells_dict[theirs]
+        assert found[:, order].tolist() == [ids for _, ids in expected]
+        assert cells(converted(name)) == expected
+    assert cells(read_with_vtk("out.vtu")) == expected
+
+
+def test_voxels_among_other_cells_reach_meshio():
+    succeed("generate", "--size=30,20,20", "-o", "part1.vti")
+    succeed("generate", "--size=2", "--cells=tetrahedra", "-o", "part0.vtu")
+    Path("both.vtm").write_text(
+        '<VTKFile type="vtkMultiBlockDataSet"><vtkMultiBlockDataSet><DataSet file="part0.vtu"/>'
+        '<DataSet file="part1.vti"/></vtkMultiBlockDataSet></VTKFile>'
+    )
+    voxels = np.array([ids for _, ids in cells(read_with_vtk("part1.vti"))]) + 8
+    for name in ["out.vtu", "out.vtk"]:
+        succeed("convert", "both.vtm", "-o", name)
+        found = meshio.read(name).cells_dict["hexahedron"]
+        np.testing.assert_equal(found[:, [0, 1, 3, 2, 4, 5, 7, 6]], voxels)
+    assert cells(converted("out.vtk")) == cells(read_with_vtk("out.vtu"))
+
+
 @pytest.mark.parametrize("encoding", ENCODINGS[1:])
 @pytest.mark.parametrize(
     ("name", "reader"), [("a.stl", vtkSTLReader), ("a.ply", vtkPLYReader), ("a.obj", vtkOBJReader)]

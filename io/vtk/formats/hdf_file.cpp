@@ -2,6 +2,7 @@
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/io/common/messages.hpp>
 #include <sluice/io/vtk/formats/hdf_file.hpp>
+#include <sluice/io/vtk/formats/hdf_handle.hpp>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -22,30 +23,11 @@ Status checked(Status status) {
        is_of_disk ? std::generic_category().message(errno) : "HDF5 failed");
 }
 
-/// Owns an identifier of any kind.
-class Handle {
- public:
-  explicit Handle(hid_t id) : id_(checked(id)) {}
-  ~Handle() {
-    if (id_ >= 0) H5Idec_ref(id_);
-  }
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
-
-  operator hid_t() const { return id_; }
-  /// For what may still have something to write.
-  void close() { checked(H5Idec_ref(std::exchange(id_, -1))); }
-
- private:
-  hid_t id_;
+/// One that was made without fault.
+struct Handle : HdfHandle {
+  explicit Handle(hid_t id) : HdfHandle(checked(id)) {}
+  void close() { checked(HdfHandle::close()); }
 };
-
-hid_t hdf_type(ValueType type) {
-  const std::array types{H5T_NATIVE_INT8,  H5T_NATIVE_UINT8,  H5T_NATIVE_INT16, H5T_NATIVE_UINT16,
-                         H5T_NATIVE_INT32, H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64,
-                         H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
-  return types[static_cast<int>(type)];
-}
 
 hid_t make_space(const std::vector<hsize_t>& shape, const hsize_t* limits = nullptr) {
   return H5Screate_simple(static_cast<int>(shape.size()), shape.data(), limits);

@@ -13,7 +13,7 @@ add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/data/*.cpp ${root}/io/*/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/io/(nodes|vtk|tables)/|/write_[a-z]+.cpp|/series.cpp")
+list(FILTER sources EXCLUDE REGEX "/io/(nodes|vtk|tables|isolated)/|/write_[a-z]+.cpp|/series.cpp")
 add_library(parsers STATIC ${sources})
 target_include_directories(parsers PUBLIC ${root}/build/include)
 target_link_libraries(parsers PUBLIC ${SLUICE_IO_DEPENDENCIES}
@@ -21,7 +21,7 @@ target_link_libraries(parsers PUBLIC ${SLUICE_IO_DEPENDENCIES}
 target_precompile_headers(parsers PRIVATE <algorithm> <filesystem> <functional> <map> <mutex> <set>
   <fmt/format.h>)
 
-foreach(parser legacy xml ply stl volume)
+foreach(parser legacy xml ply stl obj volume ensight)
   add_executable(${parser} fuzz.cpp)
   target_compile_definitions(${parser} PRIVATE PARSER=parse_${parser})
   target_link_libraries(${parser} PRIVATE parsers)

@@ -5,6 +5,8 @@
 #include <sluice/data/explicit_mesh.hpp>
 #include <sluice/data/validate.hpp>
 #include <sluice/io/collections/collections.hpp>
+#include <sluice/io/ensight/ensight_case.hpp>
+#include <sluice/io/ensight/ensight_files.hpp>
 #include <sluice/io/legacy/legacy.hpp>
 #include <sluice/io/surfaces/surfaces.hpp>
 #include <sluice/io/volumes/volumes.hpp>
@@ -43,9 +45,31 @@ std::unique_ptr<Source> open_source(const std::filesystem::path& /*path*/) {
   std::abort();
 }
 
-constexpr auto parse_legacy = read_legacy;
+constexpr auto parse_obj = read_obj;
 constexpr auto parse_ply = read_ply;
 constexpr auto parse_stl = read_stl;
+
+inline Dataset parse_legacy(const InputFile& file, const ReadOptions& options) {
+  const Block tree = read_legacy(file, options);
+  return tree.leaves().empty() ? Dataset{} : *tree.leaves().back();
+}
+
+/// The bytes are a case, or else a geometry that a variable follows after an @.
+inline Dataset parse_ensight(const InputFile& file, const ReadOptions& /*options*/) {
+  const std::string_view bytes = file.bytes();
+  if (bytes.starts_with("FORMAT")) {
+    if (lower_case(bytes).find("file") == std::string::npos) EnSightCase{file};
+    return {};
+  }
+  const std::size_t split = std::min(bytes.rfind('@'), bytes.size() - 1);
+  const InputFile geometry("geometry", bytes.substr(0, split));
+  const InputFile variable("variable", bytes.substr(split + 1));
+  EnSightForm form{.is_gold = !bytes.starts_with('6')};
+  const EnSightSizes sizes = check_geometry({geometry, {}, form, true}, {});
+  check_variable({variable, {}, form, false}, sizes,
+                 bytes.size() % 2 == 0 ? Association::cell : Association::point, 1);
+  return {};
+}
 
 inline Dataset parse_xml(const InputFile& file, const ReadOptions& options) {
   if (is_xml_dataset(XmlDocument(file, XmlDocument::Reach::root_only).type())) {

@@ -3,8 +3,8 @@
 #include <sluice/io/common/messages.hpp>
 #include <sluice/io/common/step.hpp>
 #include <sluice/io/vtk/bridge.hpp>
-#include <sluice/io/vtk/formats/readers.hpp>
 #include <sluice/io/vtk/formats/session.hpp>
+#include <sluice/io/vtk/reader/readers.hpp>
 
 #include <vtkDICOMImageReader.h>
 #include <vtkImageData.h>
@@ -102,6 +102,34 @@ Dataset read_tiff(const InputFile& file) {
   return read_image(session, reader);
 }
 
+/// Throws Error, with the name of the transfer syntax, unless it is one of the two that VTK reads.
+void check_transfer_syntax(std::string_view bytes) {
+  constexpr std::string_view tag("\x02\x00\x10\x00UI", 6);
+  constexpr std::size_t most_before = 4096;
+  const std::size_t at = bytes.substr(0, most_before).find(tag);
+  if (at == std::string_view::npos || at + 8 > bytes.size()) return;
+  std::string_view syntax = bytes.substr(at + 8, static_cast<std::uint8_t>(bytes[at + 6]));
+  syntax = syntax.substr(0, syntax.find_first_not_of("0123456789."));
+  constexpr std::string_view plain = "1.2.840.10008.1.2";
+  const std::string_view variant = syntax.starts_with(plain) ? syntax.substr(plain.size()) : "?";
+  if (variant.empty() || variant == ".1") return;
+  constexpr auto names = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{".1.99", "compressed with deflate"},
+       {".2", "big-endian"},
+       {".5", "compressed with RLE"},
+       {".4.5", "compressed with JPEG"},
+       {".4.70", "compressed with JPEG"},
+       {".4.8", "compressed with JPEG-LS"},
+       {".4.9", "compressed with JPEG 2000"},
+       {".4.20", "compressed with JPEG 2000"},
+       {".4.11", "compressed with JPEG XL"},
+       {"", "compressed"}});
+  const auto name = std::ranges::find_if(
+      names, [&](const auto& known) { return variant.starts_with(known.first); });
+  fail("the pixels are {} (transfer syntax {}), which is not read; gdcmconv --raw unpacks them",
+       name->second, syntax);
+}
+
 /// VTK's parser trusts the lengths in a file. Returns that of the pixels, which come last.
 Id pixel_bytes(std::string_view bytes) {
   constexpr std::string_view pixel_tag("\xe0\x7f\x10\x00", 4);
@@ -133,6 +161,7 @@ AnyArray rows_reversed(const AnyArray& values, Id rows) {
 }
 
 Dataset read_dicom(const InputFile& file) {
+  check_transfer_syntax(file.bytes());
   const Id stored = pixel_bytes(file.bytes());
   VtkSession session(Warnings::fail);
   const vtkNew<vtkDICOMImageReader> reader;
