@@ -20,4 +20,5 @@ sluice_add_kernels(sluice_filters ${kernels})
 # GCC turns rounding and choices between floating-point numbers into vector code only if nothing
 # may trap.
 set_property(SOURCE calculator/calculator.kernels.cpp common/means.kernels.cpp
+  gradient/grid_gradient.kernels.cpp transform/transform.kernels.cpp warp/warp.kernels.cpp
   APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)

@@ -2,6 +2,7 @@
 // are vector code and its registers stay in the cache. A GPU thread has one tuple.
 
 #include <sluice/algorithms/for_each.hpp>
+#include <sluice/algorithms/for_each_lane.hpp>
 #include <sluice/algorithms/hints.hpp>
 #include <sluice/filters/calculator/calculator_kernels.hpp>
 #include <sluice/filters/common/grid_points.hpp>
@@ -12,7 +13,7 @@ namespace sluice::SLUICE_DEVICE {
 namespace {
 
 template <class Real>
-constexpr int lanes = is_gpu ? 1 : 1024 / sizeof(Real);
+constexpr int lanes = is_gpu ? 1 : 2048 / sizeof(Real);
 
 /// The tuples that a thread has in hand.
 struct Batch {
@@ -27,10 +28,10 @@ struct FieldValues {
 };
 
 template <class T, class Real>
-SLUICE_FUNCTION void load_strided(const T* in, int stride, int count, Real* __restrict out) {
-  if (stride == 1) {
-    for (int lane = 0; lane < count; ++lane) out[lane] = static_cast<Real>(in[lane]);
-    return;
+SLUICE_FUNCTION void load_strided(const T* in, int stride, int count, Real* out) {
+  if (stride == 1) return for_each_lane(count, [=](Id i) { out[i] = static_cast<Real>(in[i]); });
+  if constexpr (std::is_same_v<T, float>) {
+    if (stride == 3) return for_each_lane(count, [=](Id i) { out[i] = in[3 * i]; });
   }
   for (int lane = 0; lane < count; ++lane) {
     keep_loop_scalar();
@@ -53,10 +54,7 @@ SLUICE_FUNCTION void load(const FieldValues& field, int component, Batch batch, 
 
 template <class T, class Real>
 SLUICE_FUNCTION void store(const Real* in, int stride, int count, T* __restrict out) {
-  if (stride == 1) {
-    for (int lane = 0; lane < count; ++lane) out[lane] = stored_as<T>(in[lane]);
-    return;
-  }
+  if (stride == 1) return for_each_lane(count, [=](Id i) { out[i] = stored_as<T>(in[i]); });
   for (int lane = 0; lane < count; ++lane) out[Id{lane} * stride] = stored_as<T>(in[lane]);
 }
 
@@ -102,7 +100,7 @@ struct OnRegisters {
   template <class Function>
   SLUICE_OUT_OF_LINE static void each_lane(const Function& function, const Real* a, const Real* b,
                                            const Real* c, Real* __restrict out) {
-    for (int lane = 0; lane < lanes<Real>; ++lane) out[lane] = function(a[lane], b[lane], c[lane]);
+    for_each_lane(lanes<Real>, [=](Id i) { out[i] = function(a[i], b[i], c[i]); });
   }
 };
 
@@ -125,7 +123,7 @@ struct Machine {
       switch (instruction.operation) {
         case Operation::constant: {
           const auto value = static_cast<Real>(instruction.constant);
-          for (int lane = 0; lane < lanes<Real>; ++lane) target[lane] = value;
+          for_each_lane(lanes<Real>, [=](Id lane) { target[lane] = value; });
           break;
         }
         case Operation::load:

@@ -2,6 +2,7 @@
 
 // What warp and transform share.
 
+#include <sluice/algorithms/for_each_lane.hpp>
 #include <sluice/filters/common/grid_points.hpp>
 #include <sluice/filters/common/grid_runs.hpp>
 #include <sluice/filters/common/real_values.hpp>
@@ -14,8 +15,14 @@ AnyArray changed_triples(const Array<Real>& triples, const Change& change) {
   Array<Real> result(triples.size());
   const Real* in = read(triples);
   Real* out = write(result);
-  for_each("move points", triples.size() / 3,
-           [=] SLUICE_WORKLET(Id i) { store_triple(out, i, change(i, load_triple(in, i))); });
+  constexpr Id run = is_gpu ? 1 : 1024;
+  const Id count = triples.size() / 3;
+  for_each({"move points", 4}, divide_rounding_up(count, run), [=] SLUICE_WORKLET(Id index) {
+    const Id first = index * run;
+    for_each_lane(is_gpu ? 1 : std::min(count - first, Id{run}), [=](Id lane) {
+      store_triple(out, first + lane, change(first + lane, load_triple(in, first + lane)));
+    });
+  });
   return result;
 }
 

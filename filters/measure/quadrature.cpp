@@ -1,6 +1,6 @@
 #include <sluice/algorithms/error.hpp>
+#include <sluice/filters/common/shape_functions.hpp>
 #include <sluice/filters/measure/quadrature.hpp>
-#include <sluice/filters/measure/shape_functions.hpp>
 
 #include <cmath>
 #include <numbers>

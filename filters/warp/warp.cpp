@@ -1,15 +1,11 @@
 #include <sluice/algorithms/error.hpp>
+#include <sluice/filters/common/default_vectors.hpp>
 #include <sluice/filters/warp/warp_kernels.hpp>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace sluice {
 namespace {
-
-bool holds_vectors(const Field& field) {
-  return !field.holds_strings() && (field.components == 2 || field.components == 3);
-}
 
 Field point_field(const Dataset& input, const std::string& name) {
   const bool is_at_points = find_field(input.point_fields, name) != nullptr;
@@ -22,24 +18,11 @@ Field point_field(const Dataset& input, const std::string& name) {
   return chosen.field;
 }
 
-/// Empty if the points have no vectors.
-std::string default_vectors(const Dataset& input) {
-  if (const Field* active = find_field(input.point_fields, Role::vectors)) return active->name;
-  std::vector<std::string> names;
-  for (const Field& field : input.point_fields) {
-    if (holds_vectors(field) && field.role == Role::none) names.push_back(field.name);
-  }
-  if (names.size() > 1) {
-    throw Error(fmt::format("name the vectors, since none are active; they are {}",
-                            fmt::join(names, ", ")));
-  }
-  return names.empty() ? "" : names.front();
-}
-
 Displacement displacement_for(const Dataset& input, const WarpOptions& options) {
-  const bool wants_scalars = !options.scalars.empty() || options.normal;
-  const std::string vectors =
-      wants_scalars || !options.vectors.empty() ? options.vectors : default_vectors(input);
+  std::string vectors = options.vectors;
+  if (vectors.empty() && options.scalars.empty() && !options.normal) {
+    if (const Field* found = default_vectors(input.point_fields)) vectors = found->name;
+  }
   Displacement by{point_field(input, vectors.empty() ? options.scalars : vectors), options.factor};
   if (!vectors.empty()) {
     if (holds_vectors(by.field)) return by;

@@ -1,5 +1,5 @@
 #include <sluice/algorithms/error.hpp>
-#include <sluice/filters/measure/shape_functions.hpp>
+#include <sluice/filters/common/shape_functions.hpp>
 
 #include <fmt/format.h>
 
