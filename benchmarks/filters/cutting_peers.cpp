@@ -8,6 +8,7 @@
 
 #include <vtkDataSetSurfaceFilter.h>
 #include <vtkExtractVOI.h>
+#include <vtkFlyingEdgesPlaneCutter.h>
 #include <vtkGeometryFilter.h>
 #include <vtkPlane.h>
 #include <vtkPlaneCutter.h>
@@ -52,11 +53,17 @@ std::vector<Peer> clip_peers(const Dataset& input, const ClipOptions& options) {
 std::vector<Peer> slice_peers(const Dataset& input, const SliceOptions& options) {
   std::array<double, 3> centre{};
   to_vtk(input)->GetCenter(centre.data());
-  return {vtk_peer<vtkPlaneCutter>(input, [=](vtkPlaneCutter& filter) {
-    filter.SetPlane(plane_of(centre.data(), options.normal));
+  const auto plane = plane_of(centre.data(), options.normal);
+  std::vector<Peer> peers{vtk_peer<vtkPlaneCutter>(input, [=](vtkPlaneCutter& filter) {
+    filter.SetPlane(plane);
     filter.BuildTreeOff();
-    filter.MergePointsOn();
+    filter.SetMergePoints(std::holds_alternative<Mesh>(input.geometry));
   })};
+  if (std::holds_alternative<Image>(input.geometry)) {
+    peers.push_back(vtk_peer<vtkFlyingEdgesPlaneCutter>(
+        input, [=](vtkFlyingEdgesPlaneCutter& filter) { filter.SetPlane(plane); }));
+  }
+  return peers;
 }
 
 std::vector<Peer> crop_peers(const Dataset& input, const CropOptions& options) {

@@ -54,8 +54,7 @@ SortedCells sort_cells(const ScalarMesh& source, const ClipRegion& region) {
   BitField crossed;
   BitField touched;
   const auto add_cut = [&](const BitField& high, const BitField& low) {
-    const BitField all = cells_with(Marked::all, dataset, high);
-    const BitField any = cells_with(Marked::any, dataset, high);
+    const auto [all, any] = marked_cells(dataset, high);
     if (sound.empty()) sound = cells_with_values(dataset, high, low);
     inside = combine_bits(inside, both, all);
     touched = combine_bits(touched, both, any);

@@ -65,7 +65,9 @@ struct FaceCutter {
     const bool is_cut = has_higher && has_lower;
     if (!is_cut && keeps_high == has_lower) return;
 
-    const Polyhedra::Orientation orientation = polyhedra.orientation(cell);
+    const Polyhedra::Orientation orientation = Out::only_counts
+                                                   ? Polyhedra::Orientation{.has_faces_alike = true}
+                                                   : polyhedra.orientation(cell);
     for (int face = 0; face < sides.count(cell); ++face) {
       const MeshSides::Corners ring = sides.corners(cell, face);
       const bool is_backward =

@@ -10,6 +10,7 @@ namespace sluice::SLUICE_DEVICE {
 
 /// `marked_points` has the layout of point_rows.
 BitField cells_with(Marked wanted, const Dataset& dataset, const BitField& marked_points);
+MarkedCells marked_cells(const Dataset& dataset, const BitField& marked_points);
 
 /// The cells that vtkGhostType does not hide.
 BitField visible_cells(const Dataset& dataset);

@@ -59,6 +59,13 @@ BitField cells_with(Marked wanted, const Dataset& dataset, const BitField& marke
   });
 }
 
+MarkedCells marked_cells(const Dataset& dataset, const BitField& marked_points) {
+  if (const auto* mesh = std::get_if<Mesh>(&dataset.geometry))
+    return marked_cells(mesh->cells, marked_points);
+  return {cells_with(Marked::all, dataset, marked_points),
+          cells_with(Marked::any, dataset, marked_points)};
+}
+
 BitField visible_cells(const Dataset& dataset) {
   const Extent* extent = extent_of(dataset.geometry);
   if (extent == nullptr) {
@@ -75,8 +82,8 @@ BitField visible_cells(const Dataset& dataset) {
 }
 
 BitField duplicate_cells(const Dataset& dataset) {
-  BitField by_id = flagged(ghost::flags(dataset.cell_fields), ghost::duplicate,
-                           RowLayout(dataset.cell_count()));
+  BitField by_id =
+      flagged(ghost::flags(dataset.cell_fields), ghost::duplicate, RowLayout(dataset.cell_count()));
   const Extent* extent = extent_of(dataset.geometry);
   if (extent == nullptr || by_id.empty()) return by_id;
   const Lattice lattice(*extent);

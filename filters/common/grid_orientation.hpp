@@ -7,17 +7,17 @@ namespace sluice {
 
 /// Whether a cell of a 3D grid is inside out, by the sign of the Jacobian at its centre.
 template <class Points>
-SLUICE_OUT_OF_LINE bool is_mirrored(const Lattice& lattice, const Points& points, Id i,
-                                    Id j, Id k) {
-  std::array<Vector, 3> axes;
-  for (int corner = 0; corner < 8; ++corner) {
-    const Vector position =
-        points.position(lattice, {i + (corner & 1), j + (corner >> 1 & 1), k + (corner >> 2)});
-    for (int axis = 0; axis < 3; ++axis) {
-      axes[axis] = (corner >> axis & 1) != 0 ? axes[axis] + position : axes[axis] - position;
-    }
-  }
-  return dot(axes[0], cross(axes[1], axes[2])) < 0;
+SLUICE_OUT_OF_LINE bool is_mirrored(const Lattice& lattice, const Points& points, Id i, Id j,
+                                    Id k) {
+  const auto diagonal_from = [&](Id di, Id dj) SLUICE_INLINED {
+    return points.position(lattice, {i + 1 - di, j + 1 - dj, k + 1}) -
+           points.position(lattice, {i + di, j + dj, k});
+  };
+  const Vector a = diagonal_from(0, 0);
+  const Vector b = diagonal_from(1, 0);
+  const Vector c = diagonal_from(0, 1);
+  const Vector d = diagonal_from(1, 1);
+  return dot(a - d + (c - b), cross(a - d - (c - b), a + d + (c + b))) < 0;
 }
 
 }  // namespace sluice

@@ -8,6 +8,8 @@ namespace sluice::SLUICE_DEVICE {
 namespace detail {
 
 struct CellCounter {
+  static constexpr bool only_counts = true;
+
   Id cells = 0;
   Id points = 0;
 
@@ -16,6 +18,8 @@ struct CellCounter {
 };
 
 struct CellWriter {
+  static constexpr bool only_counts = false;
+
   std::uint8_t* types;
   IdWriter offsets;
   IdWriter connectivity;
@@ -42,8 +46,9 @@ inline Sources sources_for(const Dataset& input) {
 }
 
 /// Any number of cells for each of `items`, in that order, over ids below `point_count`.
-/// `maker(item, out)` calls `out.begin(type, source)` for each cell, and then `out.add(id)` for each
-/// of its points. It runs twice, with an `out` that counts and one that writes.
+/// `maker(item, out)` calls `out.begin(type, source)` for each cell, and then `out.add(id)` for
+/// each of its points. It runs twice, with an `out` that counts and one that writes;
+/// `Out::only_counts` tells which.
 template <class Maker>
 MadeCells make_cells(const Kernel& kernel, Id items, Id point_count, Sources sources,
                      const Maker& maker) {
@@ -65,10 +70,8 @@ MadeCells make_cells(const Kernel& kernel, Id items, Id point_count, Sources sou
   AnyArray offsets(index_type, cells.total + 1);
   AnyArray connectivity(index_type, points.total);
   Array<Id> source_array(sources == Sources::kept ? cells.total : 0);
-  const detail::CellWriter writer{write(types),
-                                  {offsets, this_device()},
-                                  {connectivity, this_device()},
-                                  write(source_array)};
+  const detail::CellWriter writer{
+      write(types), {offsets, this_device()}, {connectivity, this_device()}, write(source_array)};
   const Offsets::View first_cell = read(cells);
   const Offsets::View first_point = read(points);
   for_each(kernel, items, [=] SLUICE_WORKLET(Id item) {

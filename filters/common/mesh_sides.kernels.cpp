@@ -149,7 +149,7 @@ struct SideKeyAt {
 /// Some sides, and for each the first among them that is the same side.
 struct Matched {
   Sides sides;
-  Array<Id> firsts;
+  AnyArray firsts;
 };
 
 /// Takes the sides whose lowest corner is a suspect, or all if that is null.
@@ -200,7 +200,9 @@ Matched match_sides(const SideFilter& filter, const Array<Id>& cell_list) {
       numbers[next++] = print.hash == 0 ? -1 : side;
     });
   });
-  return {sides, weld<Id>(counts.total, SideKeyAt{keys}).groups};
+  return {sides, with_index_type(index_type_for(counts.total), [&]<class Index>() -> AnyArray {
+            return weld<Index>(counts.total, SideKeyAt{keys}).groups;
+          })};
 }
 
 }  // namespace
@@ -214,7 +216,7 @@ Sides unshared_sides(const Mesh& mesh, int dimension, const BitField& present,
       list_cells_with(Marked::any, mesh.cells, suspects, {}));
 
   const Id count = matched.firsts.size();
-  const Id* firsts = read(matched.firsts);
+  const IdReader firsts(matched.firsts, this_device());
   Array<std::uint8_t> repeat_array = filled<std::uint8_t>(count, 0);
   std::uint8_t* is_repeated = write(repeat_array);
   for_each("mark shared sides", count, [=] SLUICE_WORKLET(Id i) {
@@ -239,7 +241,7 @@ Array<std::array<Id, 2>> cells_sharing_faces(const Dataset& mesh) {
       list_set_bits(rank_bits(pack_bits("visible", cells.count, [=] SLUICE_WORKLET(Id i) {
         return hidden_bits == nullptr || !test_bit(hidden_bits, i);
       }))));
-  const Id* firsts = read(matched.firsts);
+  const IdReader firsts(matched.firsts, this_device());
   const Id* owners = read(matched.sides.cells);
   const RankedBits repeats = rank_bits(pack_bits(
       "find repeats", matched.firsts.size(), [=] SLUICE_WORKLET(Id i) { return firsts[i] != i; }));

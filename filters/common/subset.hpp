@@ -15,7 +15,15 @@ enum class Marked : std::uint8_t { all, any, some_but_not_all };
 BitField cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
                     const BitField& candidates = {});
 
-/// The ids of the same cells, in a time that grows with the candidates alone.
+struct MarkedCells {
+  BitField all;
+  BitField any;
+};
+
+/// Both at once, in one pass over the cells.
+MarkedCells marked_cells(const Cells& cells, const BitField& marked_points);
+
+/// The ids of the cells_with, in a time that grows with the candidates alone.
 Array<Id> list_cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
                           const BitField& candidates);
 

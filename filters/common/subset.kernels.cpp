@@ -36,6 +36,25 @@ decltype(auto) with_view(const Cells& cells, const Function& function) {
   }
 }
 
+/// In the lowest bit of each.
+struct Marks {
+  Word all;
+  Word any;
+};
+
+template <class View>
+SLUICE_FUNCTION Marks marks_of(const View& cells, Id cell, const Word* marked) {
+  const auto* points = cells.points(cell);
+  const Id size = cells.size(cell);
+  Marks marks{1, 0};
+  for (Id corner = 0; corner < size; ++corner) {
+    const Word bits = marked[points[corner] >> 6] >> (points[corner] & 63);
+    marks.any |= bits;
+    marks.all &= bits;
+  }
+  return marks;
+}
+
 template <class View>
 struct CellTest {
   View cells;
@@ -44,15 +63,7 @@ struct CellTest {
   Word refuses_all;
 
   SLUICE_FUNCTION bool operator()(Id cell) const {
-    const auto* points = cells.points(cell);
-    const Id size = cells.size(cell);
-    Word any = 0;
-    Word all = 1;
-    for (Id corner = 0; corner < size; ++corner) {
-      const Word bits = marked[points[corner] >> 6] >> (points[corner] & 63);
-      any |= bits;
-      all &= bits;
-    }
+    const auto [all, any] = marks_of(cells, cell, marked);
     return (any & ~((all & refuses_all) | (~all & needs_all)) & 1) != 0;
   }
 };
@@ -84,6 +95,18 @@ RankedBits ranked_marks(const Array<std::uint8_t>& marks) {
   const Interval<std::uint8_t> marked{1, 1};
   classify<std::uint8_t>(marks, RowLayout(marks.size()), {&marked, 1}, {&bits, 1});
   return rank_bits(bits);
+}
+
+template <class View>
+MarkedCells test_both(View cells, Id count, const Word* marked) {
+  Array<std::uint8_t> all_marks(count);
+  std::uint8_t* all = write(all_marks);
+  const BitField any = pack_bits("test cells", count, [=] SLUICE_WORKLET(Id cell) {
+    const Marks marks = marks_of(cells, cell, marked);
+    all[cell] = static_cast<std::uint8_t>(marks.all & marks.any & 1);
+    return (marks.any & 1) != 0;
+  });
+  return {ranked_marks(all_marks).words, any};
 }
 
 template <class Index>
@@ -217,6 +240,11 @@ BitField cells_with(Marked wanted, const Cells& cells, const BitField& marked_po
   return bits;
 }
 
+MarkedCells marked_cells(const Cells& cells, const BitField& marked_points) {
+  return with_view(cells,
+                   [&](auto view) { return test_both(view, cells.count, read(marked_points)); });
+}
+
 Array<Id> list_cells_with(Marked wanted, const Cells& cells, const BitField& marked_points,
                           const BitField& candidates) {
   if (candidates.empty()) return list_set_bits(rank_bits(cells_with(wanted, cells, marked_points)));
@@ -230,7 +258,8 @@ Array<Id> list_cells_with(Marked wanted, const Cells& cells, const BitField& mar
 }
 
 RankedBits used_points(const Cells& cells, Id point_count) {
-  if (cells.connectivity.size() < point_count / 8) return few_points(cells.connectivity, point_count);
+  if (cells.connectivity.size() < point_count / 8)
+    return few_points(cells.connectivity, point_count);
   Array<std::uint8_t> marks = filled<std::uint8_t>(point_count, 0);
   with_index_type(cells.index_type(), [&]<class Index>() {
     mark_points(cells.connectivity.as<Index>(), write(marks));

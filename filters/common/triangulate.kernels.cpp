@@ -36,8 +36,7 @@ struct Triangulator {
     if (type <= CellType::polyline) {
       out.begin(type, cell);
       for (int i = 0; i < size; ++i) out.add(ids[i]);
-    } else if (type == CellType::triangle_strip || size == 3 ||
-               std::is_same_v<Out, detail::CellCounter>) {
+    } else if (type == CellType::triangle_strip || size == 3 || Out::only_counts) {
       for (int i = 0; i + 2 < size; ++i) emit(i + (i & 1), i + 1 - (i & 1), i + 2);
     } else if (size == 4) {
       const int first = first_of_diagonal(ids);

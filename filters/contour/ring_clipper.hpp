@@ -61,21 +61,32 @@ struct RingClipper {
   template <class KeyAt, class Out>
   SLUICE_FUNCTION static void add_polygon(int begin, int end, const KeyAt& key_at, bool is_backward,
                                           Id source, Out& out) {
+    const auto own_at = [&](int place) {
+      return key_at(is_backward ? begin + end - 1 - place : place);
+    };
     EdgeKey previous{no_point, no_point};
+    for (int place = end - 1; place >= begin && previous[0] == no_point; --place)
+      previous = own_at(place);
+    // The first two corners wait for a third.
+    EdgeKey first{};
+    EdgeKey second{};
     int count = 0;
-    // The first round finds the last corner, the second counts, and the third writes.
-    for (int round = 0; round < 3; ++round) {
-      if (round == 2 && count < 3) return;
-      if (round == 2) out.begin(CellType::polygon, source);
-      for (int place = begin; place < end; ++place) {
-        const EdgeKey own = key_at(is_backward ? begin + end - 1 - place : place);
-        if (own[0] == no_point || (own[0] == previous[0] && own[1] == previous[1])) continue;
-        previous = own;
-        count += round == 1 ? 1 : 0;
-        if (round < 2) continue;
-        out.add(own[0]);
-        out.add(own[1]);
+    const auto add = [&](const EdgeKey& corner) {
+      out.add(corner[0]);
+      out.add(corner[1]);
+    };
+    for (int place = begin; place < end; ++place) {
+      const EdgeKey own = own_at(place);
+      if (own[0] == no_point || (own[0] == previous[0] && own[1] == previous[1])) continue;
+      previous = own;
+      if (++count == 1) first = own;
+      if (count == 2) second = own;
+      if (count == 3) {
+        out.begin(CellType::polygon, source);
+        add(first);
+        add(second);
       }
+      if (count >= 3) add(own);
     }
   }
 };

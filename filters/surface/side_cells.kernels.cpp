@@ -55,12 +55,47 @@ MadeCells grid_side_cells(const Dataset& grid, const Sides& sides, bool with_sou
           with_sources ? cell_ids_at(grid, sides.cells) : Array<Id>()};
 }
 
+SLUICE_FUNCTION bool is_linear_solid(CellType type) {
+  return type >= CellType::tetrahedron && type <= CellType::hexagonal_prism;
+}
+
+/// 1 for each side whose corners have to be taken backward. A cell's first side settles them all.
+Array<std::uint8_t> backward_sides(const Mesh& mesh, const Sides& sides) {
+  const Id count = sides.cells.size();
+  const AnyCellsView all(mesh.cells, this_device());
+  const PointReader points(mesh.points, this_device());
+  const Polyhedra polyhedra(mesh.cells.faces, points, nullptr, this_device());
+  const Id* cells = read(sides.cells);
+  const std::int32_t* numbers = read(sides.numbers);
+  Array<std::uint8_t> result(count);
+  std::uint8_t* out = write(result);
+  for_each({"orient sides", 1024}, count, [=] SLUICE_WORKLET(Id first) {
+    const Id cell = cells[first];
+    prefetch(all.points(cells[std::min(first + 16, count - 1)]).address());
+    if (first > 0 && cells[first - 1] == cell) return;
+    if (all.type(cell) == CellType::polyhedron) {
+      const Polyhedra::Orientation orientation = polyhedra.orientation(cell);
+      for (Id side = first; side < count && cells[side] == cell; ++side)
+        out[side] = polyhedra.faces_outward(orientation, polyhedra.first_face(cell) + numbers[side])
+                        ? 0
+                        : 1;
+      return;
+    }
+    const CellType type = linear_solid_of(all.type(cell));
+    const IdReader ids = all.points(cell);
+    const bool is_backward =
+        is_linear_solid(type) && is_inside_out(type, [&](int i) { return points[ids[i]]; });
+    for (Id side = first; side < count && cells[side] == cell; ++side)
+      out[side] = is_backward ? 1 : 0;
+  });
+  return result;
+}
+
 struct SideMaker {
   const Id* cells;
   const std::int32_t* numbers;
+  const std::uint8_t* backward;
   MeshSides sides;
-  PointReader points;
-  Polyhedra polyhedra;
   /// Null unless some cells are curved, or stand for themselves.
   const Id* layouts;
   SubdivisionTable::View patches;
@@ -69,24 +104,24 @@ struct SideMaker {
   SLUICE_FUNCTION void operator()(Id side, Out& out) const {
     const Id cell = cells[side];
     const CellType type = sides.cells().type(cell);
-    const IdReader ids = sides.cells().points(cell);
-    const bool is_solid = is_linear_solid(linear_solid_of(type));
-    const bool is_backward =
-        type == CellType::polyhedron
-            ? !polyhedra.faces_outward(polyhedra.orientation(cell),
-                                       polyhedra.first_face(cell) + numbers[side])
-            : is_solid &&
-                  is_inside_out(linear_solid_of(type), [&](int i) { return points[ids[i]]; });
+    const bool is_backward = backward[side] != 0;
     if (layouts != nullptr && type != CellType::polyhedron && !is_linear_solid(type)) {
+      const IdReader ids = sides.cells().points(cell);
       return add_pieces(patches,
                         patches.entries[layouts[side] * patches_per_layout + numbers[side]], cell,
                         is_backward, out, [&](int node) { return ids[node]; });
     }
-    write_corners(cell, sides.corners(cell, numbers[side]), is_backward, out);
+    const MeshSides::Corners corners = sides.corners(cell, numbers[side]);
+    if (corners.size() == 3) return write_triangle(cell, corners, is_backward, out);
+    write_corners(cell, corners, is_backward, out);
   }
 
-  SLUICE_FUNCTION static bool is_linear_solid(CellType type) {
-    return type >= CellType::tetrahedron && type <= CellType::hexagonal_prism;
+  /// One that repeats a point has no area, and so is no side.
+  template <class Out>
+  SLUICE_FUNCTION void write_triangle(Id cell, const MeshSides::Corners& corners, bool is_backward,
+                                      Out& out) const {
+    out.begin(CellType::triangle, cell);
+    for (int i = 0; i < 3; ++i) out.add(corners[is_backward ? 2 - i : i]);
   }
 
   /// Without repeats, so that a wedge that is stored as a hexahedron gives triangles.
@@ -111,11 +146,10 @@ struct SideMaker {
 
 /// Where all faces have one size there is nothing to count. No value if one names a point twice.
 template <int Size>
-std::optional<Cells> uniform_faces(const Mesh& mesh, const Sides& sides) {
+std::optional<Cells> uniform_faces(const Mesh& mesh, const Sides& sides,
+                                   const std::uint8_t* backward) {
   const Id count = sides.cells.size();
   const MeshSides faces(mesh.cells, 3, this_device());
-  const PointReader points(mesh.points, this_device());
-  const CellType type = mesh.cells.uniform_type;
   AnyArray connectivity(mesh.cells.index_type(), Size * count);
   const IdWriter out(connectivity, this_device());
   const Id* cells = read(sides.cells);
@@ -124,8 +158,7 @@ std::optional<Cells> uniform_faces(const Mesh& mesh, const Sides& sides) {
   int* has_repeats = write(repeats);
   for_each({"write faces", 1024}, count, [=] SLUICE_WORKLET(Id side) {
     prefetch(faces.cells().points(cells[std::min(side + 16, count - 1)]).address());
-    const IdReader ids = faces.cells().points(cells[side]);
-    const bool is_backward = is_inside_out(type, [&](int i) { return points[ids[i]]; });
+    const bool is_backward = backward[side] != 0;
     const MeshSides::Corners corners = faces.corners(cells[side], numbers[side]);
     for (int i = 0; i < Size; ++i) {
       out.set(Size * side + (is_backward ? Size - 1 - i : i), corners[i]);
@@ -136,16 +169,18 @@ std::optional<Cells> uniform_faces(const Mesh& mesh, const Sides& sides) {
   return Cells::uniform(Size == 3 ? CellType::triangle : CellType::quad, Size, connectivity);
 }
 
-std::optional<Cells> uniform_faces(const Mesh& mesh, const Sides& sides) {
+std::optional<Cells> uniform_faces(const Mesh& mesh, const Sides& sides,
+                                   const std::uint8_t* backward) {
   const CellType type = mesh.cells.is_uniform() ? mesh.cells.uniform_type : CellType::empty;
-  if (type == CellType::tetrahedron) return uniform_faces<3>(mesh, sides);
-  if (type == CellType::voxel || type == CellType::hexahedron) return uniform_faces<4>(mesh, sides);
+  if (type == CellType::tetrahedron) return uniform_faces<3>(mesh, sides, backward);
+  if (type == CellType::voxel || type == CellType::hexahedron)
+    return uniform_faces<4>(mesh, sides, backward);
   return std::nullopt;
 }
 
 bool needs_patches(const CellTypeSet& types) {
   return std::ranges::any_of(members_of(types), [](CellType type) {
-    return type != CellType::polyhedron && !SideMaker::is_linear_solid(type);
+    return type != CellType::polyhedron && !is_linear_solid(type);
   });
 }
 
@@ -156,7 +191,8 @@ MadeCells side_cells(const Dataset& dataset, int dimension, const Sides& sides, 
   if (extent_of(dataset.geometry) != nullptr) return grid_side_cells(dataset, sides, with_sources);
 
   const Mesh& mesh = std::get<Mesh>(dataset.geometry);
-  if (const std::optional<Cells> faces = uniform_faces(mesh, sides))
+  const Array<std::uint8_t> backward = backward_sides(mesh, sides);
+  if (const std::optional<Cells> faces = uniform_faces(mesh, sides, read(backward)))
     return {*faces, with_sources ? sides.cells : Array<Id>()};
   const Layouts layouts = dimension == 3 && needs_patches(cell_types_of(mesh.cells))
                               ? find_layouts(dataset, sides.cells)
@@ -165,14 +201,12 @@ MadeCells side_cells(const Dataset& dataset, int dimension, const Sides& sides, 
   for (const CellLayout& layout : layouts.distinct)
     std::ranges::copy(patches_of(layout), std::back_inserter(patches));
   const SubdivisionTable table(patches);
-  const PointReader points(mesh.points, this_device());
   return make_cells({"write sides", 1024}, sides.cells.size(), dataset.point_count(),
                     with_sources ? Sources::kept : Sources::dropped,
                     SideMaker{read(sides.cells),
                               read(sides.numbers),
+                              read(backward),
                               {mesh.cells, dimension, this_device()},
-                              points,
-                              {mesh.cells.faces, points, nullptr, this_device()},
                               read(layouts.of_cell),
                               read(table)});
 }
