@@ -5,6 +5,7 @@
 #include <nanobind/nanobind.h>
 #include <vtkDataObject.h>
 #include <vtkPythonUtil.h>
+#include <vtkTable.h>
 #include <vtkVersionMacros.h>
 
 namespace nb = nanobind;
@@ -16,6 +17,11 @@ vtkDataObject* object_in(nb::handle object) {
   vtkObjectBase* found = vtkPythonUtil::GetPointerFromObject(object.ptr(), "vtkDataObject");
   if (found == nullptr) throw nb::python_error();
   return static_cast<vtkDataObject*>(found);
+}
+
+template <class Content>
+nb::object to_vtk_object(const Content& content) {
+  return nb::steal(vtkPythonUtil::GetObjectFromPointer(to_vtk(content)));
 }
 
 }  // namespace
@@ -30,7 +36,6 @@ NB_MODULE(_vtk_bridge, module) {
     const Lending lending = is_frozen ? Lending::frozen : Lending::may_change;
     return block_from_vtk(python::object_in(object), lending);
   });
-  module.def("to_vtk", [](const Block& block) {
-    return nb::steal(vtkPythonUtil::GetObjectFromPointer(to_vtk(block)));
-  });
+  module.def("to_vtk", python::to_vtk_object<Block>);
+  module.def("to_vtk", python::to_vtk_object<Table>);
 }

@@ -10,8 +10,7 @@
 
 NB_MODULE(_direct_calls, module) {
   using namespace sluice;
-  // The caller frees the result, outside the timed region.
-  nanobind::class_<Table>(module, "Table").def(nanobind::init<>());
+  // sluice._core binds Block and Table. The caller frees a result, outside the timed region.
   module.def("contour", [](const Block& input) {
     const ContourOptions options{
         .values = {0.1}, .carry = FieldNames::none(), .index = IndexUse::off};

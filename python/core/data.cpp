@@ -236,8 +236,13 @@ void bind_data(nb::module_& module) {
              const DataSize size = size_of(handle.held->data());
              return nb::make_tuple(size.points, size.cells, size.rows);
            })
-      .def("exposed", [](const DataHandle& handle) { return handle.held->exposed(); });
+      .def("exposed", [](const DataHandle& handle) {
+        return std::visit(
+            [](auto&& content) { return nb::cast(std::forward<decltype(content)>(content)); },
+            handle.held->exposed());
+      });
   // What passes to and from the bridge to VTK, which is a module of its own.
+  const nb::class_<Table> table(module, "Table");
   nb::class_<Block>(module, "Block").def("held", [](const Block& block) {
     return DataHandle(block, "cpu", false);
   });

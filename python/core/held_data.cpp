@@ -103,11 +103,11 @@ Data HeldData::data() const {
   return data;
 }
 
-Block HeldData::exposed() const {
+Data HeldData::exposed() const {
   Data shared = data();
-  copy_global_fields(std::get<Block>(shared));
+  if (auto* block = std::get_if<Block>(&shared)) copy_global_fields(*block);
   expose(buffers_of(shared), host_memory());
-  return std::get<Block>(std::move(shared));
+  return shared;
 }
 
 std::optional<std::string> HeldData::fingerprint(std::size_t) const {

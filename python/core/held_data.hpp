@@ -28,8 +28,8 @@ class HeldData final : public Source {
 
   /// With each array as it stands.
   Data data() const;
-  /// The same for a mesh, having exposed its arrays on the host.
-  Block exposed() const;
+  /// The same, having exposed its arrays on the host.
+  Data exposed() const;
   /// Where the arrays lie.
   const std::string& device() const { return device_; }
   bool is_valid() const { return is_valid_; }

@@ -27,6 +27,18 @@ def vtk_bridge() -> ModuleType:
         raise ImportError("this Sluice was built without VTK") from None
 
 
+class Result:
+    _data: _core.Data
+
+    def to_vtk(self) -> Any:
+        """A VTK object that shares the arrays."""
+        return vtk_bridge().to_vtk(self._data.exposed())
+
+    def to_pyvista(self) -> Any:
+        """A PyVista object that shares the arrays."""
+        return importlib.import_module("pyvista").wrap(self.to_vtk())
+
+
 def _view(values: _core.Array, width: int | None, device: str | None) -> Any:
     """In rows of `width` values, or flat."""
     shape = (values.size,) if width is None else (values.size // max(width, 1), width)
@@ -139,7 +151,7 @@ class Arrays[A]:
         return _Fields(self._part("global_fields", "field_data"), self._device)
 
 
-class Dataset(Arrays["NDArray[Any]"]):
+class Dataset(Arrays["NDArray[Any]"], Result):
     """A mesh or a grid, or a tree of them. Its arrays are read-only NumPy views."""
 
     __module__ = "sluice"
@@ -205,14 +217,6 @@ class Dataset(Arrays["NDArray[Any]"]):
             raise UsageError(f"arrays are shared on cpu or cuda, not on {device!r}")
         return Arrays(self._data, device)
 
-    def to_vtk(self) -> Any:
-        """A VTK object that shares the arrays."""
-        return vtk_bridge().to_vtk(self._data.exposed())
-
-    def to_pyvista(self) -> Any:
-        """A PyVista object that shares the arrays."""
-        return importlib.import_module("pyvista").wrap(self.to_vtk())
-
     def __repr__(self) -> str:
         counts = f"{self.n_points:,} points, {self.n_cells:,} cells"
         if self.kind == "blocks":
@@ -221,7 +225,7 @@ class Dataset(Arrays["NDArray[Any]"]):
         return f"<sluice.Dataset: {self.kind}, {counts}; fields: {fields}>"
 
 
-class Table(_Fields["NDArray[Any]"]):
+class Table(_Fields["NDArray[Any]"], Result):
     """Columns by name, as read-only NumPy views."""
 
     __module__ = "sluice"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
 from . import _core
-from ._data import Dataset, Table
+from ._data import Dataset, Result, Table
 from ._declarations import default_of, python_name
 from ._errors import UsageError, warn
 
@@ -37,7 +37,14 @@ def _plain(key: str, value: Any, is_item: bool = False) -> _core.Value:
     if is_item or not isinstance(value, Iterable) or isinstance(value, Mapping):
         wanted = "a flat list of numbers or text" if is_item else "a number, text or a list"
         raise TypeError(f"{key} takes {wanted}, not {type(value).__name__}")
-    return [_plain(key, item, is_item=True) for item in value]
+    return [_plain(key, item, is_item=True) for item in _row_after_row(list(value))]
+
+
+def _row_after_row(items: list[Any]) -> list[Any]:
+    """Flattens a square matrix. Other nested lists could mean several things."""
+    if all(isinstance(row, list | tuple) and len(row) == len(items) > 2 for row in items):
+        return [item for row in items for item in row]
+    return items
 
 
 def _settings(given: Mapping[str, object]) -> _core.Settings:
@@ -192,10 +199,10 @@ def _unique_names(nodes: list[Node]) -> dict[Node, str]:
     return names
 
 
-class _Output[Result](Node):
-    _result: Callable[[_core.Data], Result]
+class _Output[R: Result](Node):
+    _result: Callable[[_core.Data], R]
 
-    def compute(self, **options: Any) -> Result:
+    def compute(self, **options: Any) -> R:
         """Runs what is needed, and returns the node's output.
 
         Args:
@@ -207,15 +214,11 @@ class _Output[Result](Node):
         """
         return self._result(self._run(options))
 
-    def steps(self, **options: Any) -> Iterator[tuple[float | None, Result]]:
+    def steps(self, **options: Any) -> Iterator[tuple[float | None, R]]:
         """The time and output of each step of a series, computed as they are asked for."""
         times: Iterable[float | None] = self.times or [None]
         for step, time in enumerate(times):
             yield time, self.compute(step=step, **options)
-
-
-class MeshOutput(_Output[Dataset]):
-    _result = Dataset
 
     def to_vtk(self, **options: Any) -> Any:
         """Computes the output, as a VTK object."""
@@ -224,6 +227,10 @@ class MeshOutput(_Output[Dataset]):
     def to_pyvista(self, **options: Any) -> Any:
         """Computes the output, as a PyVista object."""
         return self.compute(**options).to_pyvista()
+
+
+class MeshOutput(_Output[Dataset]):
+    _result = Dataset
 
 
 class TableOutput(_Output[Table]):

@@ -91,6 +91,19 @@ def test_parameters_are_copied_and_none_restores_a_default(volume):
     assert node.set(normals=None).parameters == {"values": [0.1]}
 
 
+def test_a_matrix_is_taken_row_after_row():
+    matrix = np.eye(4)
+    matrix[:3, 3] = (1, 2, 3)
+    moved = sluice.wrap_mesh([[0.0, 0, 0]]).transform(matrix=matrix).compute()
+    assert moved.points.tolist() == [[1, 2, 3]]
+
+
+def test_a_further_input_is_a_node(ramp):
+    places = sluice.wrap_mesh([[0.5, 1, 2], [9, 9, 9]])
+    samples = sluice.wrap(ramp).probe(places).compute()
+    assert np.array_equal(samples["f"], [210.5, np.nan], equal_nan=True)
+
+
 def test_large_integers_are_compared_exactly():
     ids = np.array([2**63 + 1, 2**63 + 2, 2**63 + 3], dtype=np.uint64)
     kept = sluice.wrap(ids).threshold(min=2**63 + 2, max=ids[1], keep="points").compute()

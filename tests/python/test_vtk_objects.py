@@ -86,6 +86,11 @@ def test_blocks_keep_their_names():
     assert kept.keys() == ["left", "right"] and kept["right"].n_cells == 39 * 39
 
 
+def test_a_table_becomes_a_vtk_table():
+    table = sluice.wrap(image()).histogram(bins=2).to_pyvista()
+    assert isinstance(table, pv.Table) and table["count"].tolist() == [40**3 // 2] * 2
+
+
 def test_a_wrong_object_is_refused():
     with pytest.raises(sluice.Error, match="vtkTable cannot be used"):
         sluice.wrap(pv.Table()).compute()
