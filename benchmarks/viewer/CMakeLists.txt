@@ -1,0 +1,7 @@
+if(TARGET sluice_gui)
+  find_package(Qt6 REQUIRED COMPONENTS Test Widgets)
+  sluice_add_benchmark(viewer viewer.cpp ../dataflow/process.cpp)
+  target_link_libraries(viewer_bench PRIVATE sluice_gui sluice_nodes Qt6::Test)
+  target_compile_options(viewer_bench PRIVATE -O0)
+  add_dependencies(viewer_bench sluice sluice-view)
+endif()

@@ -1,0 +1,3 @@
+if(TARGET sluice-render)
+  sluice_add_python_tests(render)
+endif()
