@@ -5,6 +5,6 @@ install(FILES completions/sluice.fish DESTINATION share/fish/vendor_completions.
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/gui)
   install(FILES desktop/sluice.desktop DESTINATION share/applications)
-  install(FILES desktop/sluice.svg DESTINATION share/icons/hicolor/scalable/apps)
+  install(FILES ../gui/resources/sluice.svg DESTINATION share/icons/hicolor/scalable/apps)
   install(FILES desktop/sluice.xml DESTINATION share/mime/packages)
 endif()
