@@ -94,6 +94,9 @@ ShapeFunctions::ShapeFunctions(const CellLayout& layout)
     throw Error(fmt::format("a {} has the degree {}, and the limit is {}",
                             info_of(layout.type).name, degree(), highest_degree));
   }
+  // A degree of 0 along some axes can give the right number of points, and still no cell.
+  if (base_of(layout).type >= lagrange_curve && std::ssize(lattice_.nodes) != layout.size)
+    throw Error(fmt::format("a {} has a degree below 1", info_of(layout.type).name));
   missing_ = subdivide(base_of(layout)).added;
   if (!centred_faces(layout).empty()) add_bubbles();
 }

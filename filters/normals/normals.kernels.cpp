@@ -5,6 +5,7 @@
 #include <sluice/filters/common/edges.hpp>
 #include <sluice/filters/common/make_cells.hpp>
 #include <sluice/filters/common/point_shares.hpp>
+#include <sluice/filters/common/roles.hpp>
 #include <sluice/filters/common/union_find.hpp>
 #include <sluice/filters/common/vector.hpp>
 #include <sluice/filters/common/visible_part.hpp>
@@ -59,6 +60,7 @@ Dataset without_strips(Dataset surface) {
                  StripsAsTriangles{{cells, this_device()}});
   cells = made.cells;
   surface.cell_fields = gather_tuples(surface.cell_fields, made.sources);
+  adapt_roles(surface.cell_fields);
   return surface;
 }
 
@@ -270,6 +272,7 @@ void split_points(Dataset& surface, const Edges<Index>& edges, const Array<Index
   if (!mesh.cells.is_uniform()) mesh.cells.offsets = ids_as(type, mesh.cells.offsets);
   mesh.points = gather_tuples(mesh.points, 3, sources);
   surface.point_fields = gather_tuples(surface.point_fields, sources);
+  adapt_roles(surface.point_fields);
 }
 
 template <class Index>

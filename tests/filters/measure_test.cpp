@@ -154,6 +154,10 @@ TEST_P(Measure, CurvedCellsHaveTheirTrueSize) {
 
   EXPECT_THROW(measure(bent_cell(lagrange_curve, curve_nodes(11), 11), {}, device()), Error);
   EXPECT_THROW(measure(bent_cell(lagrange_quad, quad_nodes(2, 2), 2, 8), {}, device()), Error);
+  Dataset flat = bent_cell(lagrange_quad, quad_nodes(1, 1), 1);
+  flat.cell_fields = {make_field<int>("degrees", {3, 0, 0}, 3)};
+  flat.cell_fields[0].role = Role::higher_order_degrees;
+  EXPECT_THROW(measure(flat, {}, device()), Error);
   EXPECT_THROW(measure(bent_cell(bezier_quad, quad_nodes(2, 2), 2), {}, device()), Error);
 }
 

@@ -1,6 +1,7 @@
 #include <sluice/algorithms/cpu/threads.hpp>
 #include <sluice/data/validate.hpp>
 #include <sluice/filters/common/cell_reader.hpp>
+#include <sluice/filters/common/roles.hpp>
 #include <sluice/filters/common/selection.hpp>
 #include <sluice/filters/common/vector.hpp>
 #include <sluice/io/vtk/bridge.hpp>
@@ -39,7 +40,9 @@ void take_nearest_fields(Dataset& output, const Dataset& input) {
     Array<Id> sources(fields.empty() ? 0 : count);
     Id* out = sources.write(cpu());
     on_cpu::for_each({"find nearest", 256}, sources.size(), [=](Id i) { out[i] = source_of(i); });
-    return on_cpu::gather_tuples(fields, sources);
+    Fields result = on_cpu::gather_tuples(fields, sources);
+    adapt_roles(result);
+    return result;
   };
 
   const PointReader points(std::get<Mesh>(output.geometry).points, cpu());
