@@ -242,7 +242,7 @@ Array<double> add_cells(const Summing& summing, Id rows, const Shapes& shapes) {
 /// Most rows have cells of the dataset's highest dimension. If one has not, all are done again.
 template <class Shapes>
 Array<double> add_rows(Summing summing, Id rows, const Shapes& shapes) {
-  const Array<double> totals = add_cells(summing, rows, shapes);
+  Array<double> totals = add_cells(summing, rows, shapes);
   if (summing.channels.count == 0) return totals;
   Array<std::uint8_t> dimensions(rows);
   bool are_right = true;

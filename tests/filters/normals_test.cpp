@@ -129,8 +129,8 @@ TEST_P(Normals, StripsBecomeTrianglesAndWhatHasNoAreaGetsZero) {
 
 TEST_P(Normals, OneSidedShellsAndFinsAreLeftAlone) {
   const Numbers points{0, 0, 0, 3, 0, 1, 4, 3, 0, 1, 4, 1, -1, 2, 2};
-  std::vector<Cell> moebius;
-  for (Id n = 0; n < 5; ++n) moebius.push_back({triangle, {n, (n + 1) % 5, (n + 2) % 5}});
+  std::vector<Cell> moebius(5);
+  for (Id n = 0; n < 5; ++n) moebius[n] = {triangle, {n, (n + 1) % 5, (n + 2) % 5}};
   EXPECT_EQ(cells_of(normals(polydata(points, moebius), {}, device())), moebius);
   const std::vector<Cell> fins{{triangle, {0, 1, 2}}, {triangle, {0, 1, 3}}, {triangle, {0, 1, 4}}};
   EXPECT_EQ(cells_of(normals(polydata(points, fins), {}, device())), fins);

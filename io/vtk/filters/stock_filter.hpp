@@ -64,7 +64,7 @@ inline namespace SLUICE_STOCK_SIDE {
 template <class Filter, class Options>
 struct StockFilter {
   template <class SetUp>
-  StockFilter([[maybe_unused]] Declare<Options> declaration, [[maybe_unused]] SetUp set_up,
+  StockFilter([[maybe_unused]] const Declare<Options>& declaration, [[maybe_unused]] SetUp set_up,
               const StockUse<Options>& use = {}) {
 #ifdef SLUICE_IN_VTK_MODULE
     io::add_stock_runner(typeid(Options), [=](const Dataset& input, const void* options) {
@@ -73,7 +73,7 @@ struct StockFilter {
       return io::run_algorithm(filter, input, use.fields);
     });
 #else
-    declaration.runs_on_host().needs_whole_dataset().maps(use.apply);
+    Declare<Options>(declaration).runs_on_host().needs_whole_dataset().maps(use.apply);
 #endif
   }
 };
