@@ -35,8 +35,9 @@ class PointPlacer {
   }
 
   /// The surface goes on much as it does here, so the next row will want this sample.
+  template <bool Plain>
   SLUICE_FUNCTION void prepare_beyond(const Run& run, int step) const {
-    heights_.prefetch(run.first_point + step + strides_[2] + strides_[1]);
+    if (Plain || !is_linear_) heights_.prefetch(run.first_point + step + strides_[2] + strides_[1]);
   }
 
   template <bool Plain>
@@ -166,7 +167,7 @@ struct SegmentWriter {
     const auto first = static_cast<int>(step.place.i - run.place.i);
     for (const auto entry : SetBits(crossed & portion, 0)) {
       const int along_run = first + entry.bit;
-      placer.prepare_beyond(run, along_run);
+      placer.prepare_beyond<Plain>(run, along_run);
       const GridCase* cell = case_at(entry.bit);
       // A cell places the points on the three edges at its first corner.
       if (cell->advances[0] != 0) placer.on_edge<Plain>(run, along_run, 0, ids[0]);

@@ -7,52 +7,67 @@
 namespace sluice::SLUICE_DEVICE {
 namespace {
 
-/// Sets one word of the bits of a grid's points.
+/// Sets the bits of a stretch of a grid's row.
 struct GridSides {
+  static constexpr int most_points = 16 * word_bits;
+
   Lattice lattice;
+  Divider stretches_per_row;
   GridPoints::View points;
   Plane plane;
   bool has_straight_rows;
   Word* high;
   Word* low;
 
-  SLUICE_FUNCTION void operator()(Id word) const {
-    const GridPoints::View::Run run = points.run(lattice, lattice.locate(word));
-    const int last = static_cast<int>(std::min<Id>(lattice.size()[0] - run.place.i, word_bits)) - 1;
-    Word above = 0;
-    Word below = 0;
-    int begin = 0;
-    int end = last;
-    if (has_straight_rows) {
-      // Along a straight row the height only rises or falls, so only the points near 0 need a look.
-      const Vector start = points.position(run, 0);
-      const Vector stop = points.position(run, last);
-      const double margin = 4 * std::max(plane.rounding(start), plane.rounding(stop));
-      const double first = plane.exact_height(start);
-      const double final = plane.exact_height(stop);
-      const auto is_clear = [&](double height, double like) {
-        return like > 0 ? height > margin : height < -margin;
-      };
-      if (is_clear(first, first) && is_clear(final, first)) {
-        begin = last + 1;
-      } else if (first * final < 0) {
-        begin = end = static_cast<int>(first / (first - final) * last);
-        while (begin > 0 && !is_clear(plane.exact_height(points.position(run, begin)), first))
-          --begin;
-        while (end < last && !is_clear(plane.exact_height(points.position(run, end)), final)) ++end;
+  /// The points from `begin` to `end` need a look. Those before and after are clearly on one side.
+  struct Doubt {
+    int begin;
+    int end;
+    bool is_above_before = false;
+    bool is_above_after = false;
+  };
+
+  /// Along a straight row the height only rises or falls.
+  SLUICE_FUNCTION Doubt narrow(const GridPoints::View::Run& run, int size) const {
+    const Vector start = points.position(run, 0);
+    const Vector stop = points.position(run, size - 1);
+    const double margin = 4 * std::max(plane.rounding(start), plane.rounding(stop));
+    const double first = plane.exact_height(start);
+    const double last = plane.exact_height(stop);
+    if (std::min(first, last) > margin || std::max(first, last) < -margin)
+      return {size, size, first > 0};
+    if (!(first * last < 0)) return {0, size};
+    const auto is_clear = [&](int point, double like) {
+      const double height = plane.exact_height(points.position(run, point));
+      return like > 0 ? height > margin : height < -margin;
+    };
+    int begin = static_cast<int>(first / (first - last) * (size - 1)) + 1;
+    int end = begin;
+    while (begin > 0 && !is_clear(begin - 1, first)) --begin;
+    while (end < size && !is_clear(end, last)) ++end;
+    return {begin, end, first > 0, last > 0};
+  }
+
+  SLUICE_FUNCTION void operator()(Id stretch) const {
+    const auto [row, place] = stretches_per_row(stretch);
+    const Id first_word = row * lattice.rows().words_per_row() + place * (most_points / word_bits);
+    const GridPoints::View::Run run = points.run(lattice, lattice.locate(first_word));
+    const int size = static_cast<int>(std::min(lattice.size()[0] - run.place.i, Id{most_points}));
+    const Doubt doubt = has_straight_rows ? narrow(run, size) : Doubt{0, size};
+    for (int first = 0; first < size; first += word_bits) {
+      const Word before = first_bits(doubt.begin - first);
+      const Word after = first_bits(size - first) & ~first_bits(doubt.end - first);
+      Word above = (doubt.is_above_before ? before : 0) | (doubt.is_above_after ? after : 0);
+      Word below = (before | after) & ~above;
+      const int end = std::min(doubt.end, first + word_bits);
+      for (int point = std::max(doubt.begin, first); point < end; ++point) {
+        const double height = plane.height(points.position(run, point));
+        above |= Word{height >= 0 && height < HUGE_VAL} << (point - first);
+        below |= Word{height <= 0 && height > -HUGE_VAL} << (point - first);
       }
-      const Word before = first_bits(begin);
-      const Word after = first_bits(last + 1) & ~first_bits(end + 1);
-      above = (first > 0 ? before : 0) | (final > 0 ? after : 0);
-      below = (before | after) & ~above;
+      high[first_word + first / word_bits] = above;
+      low[first_word + first / word_bits] = below;
     }
-    for (int bit = begin; bit <= end; ++bit) {
-      const double height = plane.height(points.position(run, bit));
-      above |= Word{height >= 0 && height < HUGE_VAL} << bit;
-      below |= Word{height <= 0 && height > -HUGE_VAL} << bit;
-    }
-    high[word] = above;
-    low[word] = below;
   }
 };
 
@@ -84,9 +99,11 @@ Level sides_of_plane(const Dataset& dataset, const Plane& plane) {
               BitField(lattice.word_count()),
               {},
               plane.normal()};
-  for_each({"sides of plane", 1024}, lattice.word_count(),
-           GridSides{lattice, read(points), plane, points.is_mirrored().has_value(),
-                     write(level.high), write(level.low)});
+  const auto [length, rows, slabs] = lattice.size();
+  const Id per_row = (length + GridSides::most_points - 1) / GridSides::most_points;
+  for_each({"sides of plane", 256}, per_row * rows * slabs,
+           GridSides{lattice, Divider(per_row), read(points), plane,
+                     points.is_mirrored().has_value(), write(level.high), write(level.low)});
   return level;
 }
 
