@@ -6,6 +6,7 @@ option(SLUICE_WITH_KOKKOS "Build the kokkos device where Kokkos is found" ON)
 option(SLUICE_WITH_VTK "Build the parts that need VTK where it is found" ON)
 option(SLUICE_WITH_VIEWER "Build sluice render where VTK is found, and sluice view where Qt is too" ON)
 option(SLUICE_WITH_PYTHON "Build the Python package where nanobind is found" ON)
+option(SLUICE_WITH_MPI "Build the module for mpirun and srun where MPI is found" ON)
 option(SLUICE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

@@ -1,16 +1,20 @@
 #include <sluice/algorithms/error.hpp>
 #include <sluice/algorithms/memory.hpp>
+#include <sluice/algorithms/memory_limit.hpp>
 #include <sluice/algorithms/spare_memory.hpp>
 
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <deque>
+#include <fstream>
 #include <mutex>
+#include <vector>
 
 namespace sluice {
 namespace {
@@ -62,6 +66,7 @@ void release_small(void* data) {
 class HostMemory final : public Memory {
  public:
   void* allocate(std::size_t bytes) override {
+    if (bytes < smallest_mapping) count_small(bytes);
     void* data =
         bytes < smallest_mapping ? allocate_small(bytes) : take_mapping(mapping_size(bytes));
     if (data == nullptr) {
@@ -72,6 +77,7 @@ class HostMemory final : public Memory {
 
   void release(void* data, std::size_t bytes) noexcept override {
     if (bytes < smallest_mapping) return release_small(data);
+    if (SpillScope::unmap(data)) return;
     const std::size_t size = mapping_size(bytes);
     std::unique_lock lock(mutex_);
     used_bytes_ -= size;
@@ -104,14 +110,67 @@ class HostMemory final : public Memory {
     return peak_bytes_;
   }
 
+  std::size_t mapped_bytes() {
+    const std::scoped_lock lock(mutex_);
+    return used_bytes_ + spare_bytes_;
+  }
+
+  void add_limit(const HostMemoryLimit& limit) {
+    const std::scoped_lock lock(mutex_);
+    limits_.push_back(&limit);
+  }
+
+  void remove_limit(const HostMemoryLimit& limit) {
+    const std::scoped_lock lock(mutex_);
+    std::erase(limits_, &limit);
+  }
+
+  void check_room(std::size_t size) {
+    const std::scoped_lock lock(mutex_);
+    if (const HostMemoryLimit* limit = limit_in_the_way(size)) refuse(*limit);
+  }
+
  private:
+  [[noreturn]] static void refuse(const HostMemoryLimit& limit) {
+    throw OutOfMemory("out of memory: the run would go over " + limit.name);
+  }
+
+  /// Small arrays show in what is resident, which is looked at once they add up.
+  void count_small(std::size_t bytes) {
+    thread_local std::size_t unchecked = 0;
+    if ((unchecked += bytes) < huge_page) return;
+    unchecked = 0;
+    if (SpillScope::current() == nullptr) check_room(0);
+  }
+
+  /// Null if there is room for `size` more bytes, for which spares are given up.
+  const HostMemoryLimit* limit_in_the_way(std::size_t size) {
+    for (const HostMemoryLimit* limit : limits_) {
+      while (used_bytes_ + spare_bytes_ + size > limit->array_bytes ||
+             resident_bytes() + size > limit->resident_bytes) {
+        if (spares_.empty()) return limit;
+        drop_oldest_spare();
+      }
+    }
+    return nullptr;
+  }
+
   void* take_mapping(std::size_t size) {
     const std::scoped_lock lock(mutex_);
+    SpillScope* spill = SpillScope::current();
+    if (spill != nullptr && used_bytes_ + size > spill->threshold()) {
+      while (!spares_.empty()) drop_oldest_spare();
+      return spill->map(size);
+    }
     void* data = take_spare(size);
     if (data == nullptr) {
       // Spares may add an eighth to the peak, no more.
       const std::size_t allowed = std::max(peak_bytes_, used_bytes_ + size) / 8 * 9;
       while (!spares_.empty() && used_bytes_ + size + spare_bytes_ > allowed) drop_oldest_spare();
+      if (const HostMemoryLimit* limit = limit_in_the_way(size)) {
+        if (spill == nullptr) refuse(*limit);
+        return spill->map(size);
+      }
       data = map_pages(size);
     }
     if (data != nullptr) used_bytes_ += size;
@@ -144,6 +203,7 @@ class HostMemory final : public Memory {
 
   std::mutex mutex_;
   std::deque<Spare> spares_;
+  std::vector<const HostMemoryLimit*> limits_;
   std::size_t spare_bytes_ = 0;
   std::size_t used_bytes_ = 0;
   std::size_t peak_bytes_ = 0;
@@ -163,6 +223,31 @@ Memory& host_memory() {
 
 void release_spare_host_memory() {
   instance().drop_spares();
+}
+
+std::size_t resident_bytes() {
+  std::size_t mapped_pages = 0;
+  std::size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+std::size_t mapped_array_bytes() {
+  return instance().mapped_bytes();
+}
+
+void check_host_room(std::size_t bytes) {
+  instance().check_room(bytes);
+}
+
+HostMemoryLimit::HostMemoryLimit(std::size_t most_in_arrays, std::size_t most_resident,
+                                 std::string limit_name)
+    : array_bytes(most_in_arrays), resident_bytes(most_resident), name(std::move(limit_name)) {
+  instance().add_limit(*this);
+}
+
+HostMemoryLimit::~HostMemoryLimit() {
+  instance().remove_limit(*this);
 }
 
 std::size_t peak_host_bytes() {

@@ -16,3 +16,6 @@ target_link_libraries(sluice PRIVATE
 target_compile_definitions(sluice PRIVATE SLUICE_VERSION="${PROJECT_VERSION}")
 # Nothing here loops over much data, and this halves the time to compile it.
 target_compile_options(sluice PRIVATE $<$<CONFIG:Release>:-O1>)
+if(TARGET sluice_dataflow_mpi)
+  add_dependencies(sluice sluice_dataflow_mpi)
+endif()

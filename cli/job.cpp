@@ -2,6 +2,7 @@
 
 #include <sluice/algorithms/error.hpp>
 #include <sluice/dataflow/names.hpp>
+#include <sluice/dataflow/pieces/packing.hpp>
 #include <sluice/dataflow/pipeline.hpp>
 #include <sluice/dataflow/run_settings.hpp>
 #include <sluice/dataflow/sweep.hpp>
@@ -125,7 +126,7 @@ class Results {
 
 Report run_graph(const Invocation& invocation, const Graph& graph, RunOptions options,
                  Results& results) {
-  Console console(invocation.quiet);
+  Console console(invocation.quiet || !options.team->leads());
   if (invocation.command == Command::info && !options.step && !options.time) options.step = 0;
   options.on_result = [&](const Node& node, const SharedData& data, std::optional<double> time) {
     results.take(node, *data, time);
@@ -139,6 +140,15 @@ Report run_graph(const Invocation& invocation, const Graph& graph, RunOptions op
     };
   }
   return run_in_foreground(graph, options, console);
+}
+
+/// On the leader, an entry per rank.
+std::vector<RankReport> gather_ranks(Team& team) {
+  std::vector<RankReport> ranks;
+  for (const Bytes& message : team.gather(pack(report_of_rank(team)))) {
+    ranks.push_back(unpacked<RankReport>(message));
+  }
+  return ranks;
 }
 
 void tell_what_was_done(const Invocation& invocation, const Report& report, const Plan& plan) {
@@ -165,7 +175,8 @@ void tell_of_check(const Invocation& invocation, const Plan& plan) {
 
 }  // namespace
 
-int run_job(const Invocation& invocation) {
+int run_job(const Invocation& invocation, Team& team) {
+  if (invocation.check && !team.leads()) return 0;
   const auto [pipeline, mistakes] = load_pipeline(invocation);
   if (invocation.check && !mistakes.empty()) {
     for (const std::string& mistake : mistakes) fmt::print(stderr, "{}\n", printable(mistake));
@@ -176,18 +187,21 @@ int run_job(const Invocation& invocation) {
     throw UsageError(
         fmt::format("{} (--check shows {} more)", mistakes.front(), mistakes.size() - 1));
   }
-  const RunOptions options = to_run_options(pipeline.run);
+  RunOptions options = to_run_options(pipeline.run);
+  options.team = &team;
   const Graph graph = expand_sweeps(pipeline.graph, pipeline.sweeps);
   const Plan plan = make_plan(graph);
-  check_side_files(invocation, plan);
+  if (team.leads()) check_side_files(invocation, plan);
 
   Results results(invocation, plan);
   std::optional<Report> report;
   if (!invocation.check) report = run_graph(invocation, graph, options, results);
   // Files come first: printing ends the program if its reader has gone, as `head` does.
   if (report && !invocation.report_path.empty()) {
-    write_text_file(invocation.report_path, to_json(*report, plan));
+    const std::vector<RankReport> ranks = gather_ranks(team);
+    if (team.leads()) write_text_file(invocation.report_path, to_json(*report, plan, ranks));
   }
+  if (!team.leads()) return 0;
   if (!invocation.pipeline_path.empty()) save_pipeline(pipeline, invocation.pipeline_path);
   if (report) {
     print(results.text(*report));

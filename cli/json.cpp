@@ -94,14 +94,26 @@ std::string to_json(const Contents& contents) {
   return dumped(json);
 }
 
-std::string to_json(const Report& report, const Plan& plan) {
+RankReport report_of_rank(const Team& team) {
+  return {peak_bytes(), team.threads(), team.traffic()};
+}
+
+std::string to_json(const Report& report, const Plan& plan, std::span<const RankReport> ranks) {
   Json json;
   for (NodeId id = 0; id < plan.size(); ++id) {
     json["nodes"].push_back(node_json(report.nodes[id], plan[id]));
   }
   json["seconds"] = report.seconds;
   json["device_start_seconds"] = report.device_start_seconds;
-  json["peak_bytes"] = peak_bytes();
+  json["peak_bytes"] = std::ranges::max(ranks, {}, &RankReport::peak_bytes).peak_bytes;
+  if (report.pieces > 0) json["pieces"] = report.pieces;
+  for (const RankReport& rank : ranks.size() > 1 ? ranks : std::span<const RankReport>()) {
+    Json& entry = json["ranks"].emplace_back();
+    entry["threads"] = rank.threads;
+    entry["peak_bytes"] = rank.peak_bytes;
+    entry["bytes_sent"] = rank.traffic.bytes;
+    entry["messages"] = rank.traffic.messages;
+  }
   return dumped(json);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/dataflow/pieces/team.hpp>
 #include <sluice/dataflow/plan.hpp>
 #include <sluice/dataflow/run.hpp>
 #include <sluice/filters/common/contents.hpp>
@@ -8,7 +9,16 @@
 
 namespace sluice::cli {
 
+struct RankReport {
+  std::size_t peak_bytes;
+  int threads;
+  Traffic traffic;
+};
+
+/// Of this process.
+RankReport report_of_rank(const Team& team);
+
 std::string to_json(const Contents& contents);
-std::string to_json(const Report& report, const Plan& plan);
+std::string to_json(const Report& report, const Plan& plan, std::span<const RankReport> ranks);
 
 }  // namespace sluice::cli

@@ -1,5 +1,6 @@
 #include <sluice/algorithms/cpu/threads.hpp>
 #include <sluice/dataflow/node_error.hpp>
+#include <sluice/dataflow/pieces/packing.hpp>
 #include <sluice/dataflow/run_settings.hpp>
 
 #include "command_line.hpp"
@@ -38,14 +39,17 @@ void allow_many_open_files() {
               std::generic_category().message(errno));
 }
 
-int carry_out(const Invocation& invocation) {
+int carry_out(const Invocation& invocation, Team& team) {
   if (invocation.command == Command::companion) {
+    if (team.size() > 1) throw UsageError(invocation.operand + " runs as one process only");
     start_companion(invocation.operand, invocation.arguments);
   }
+  if (invocation.command != Command::devices && invocation.command != Command::filters) {
+    return run_job(invocation, team);
+  }
+  if (!team.leads()) return 0;
   if (invocation.command == Command::devices) {
     run_with_threads(to_run_options(invocation.run).threads, [] { print(describe_devices()); });
-  } else if (invocation.command != Command::filters) {
-    return run_job(invocation);
   } else if (invocation.markdown) {
     print(markdown_reference());
   } else if (invocation.operand.empty()) {
@@ -56,36 +60,54 @@ int carry_out(const Invocation& invocation) {
   return 0;
 }
 
-int answer(const std::vector<std::string>& words) {
+void check_same_command(std::vector<std::string> words, Team& team) {
+  if (team.size() == 1 || unpacked<decltype(words)>(team.broadcast(pack(words))) == words) return;
+  throw UsageError(
+      "the ranks were given different commands; set SLUICE_MPI=off to run each by itself");
+}
+
+int answer(const std::vector<std::string>& words, Team& team) {
+  check_same_command(words, team);
+  Console console(!team.leads());
+  for (const std::string& problem : load_plugins()) console.remark(problem);
   try {
-    return carry_out(parse_command_line(words));
+    return carry_out(parse_command_line(words), team);
   } catch (const TextRequested& request) {
-    print(request.text);
+    if (team.leads()) print(request.text);
     return 0;
+  }
+}
+
+/// Call this in a catch block.
+Ending ending_of_failure() {
+  try {
+    throw;
+  } catch (const Interrupted& interrupted) {
+    return {interrupted.exit_status(), "interrupted"};
+  } catch (const NodeError& error) {
+    return {error.is_usage() ? wrong_usage : failed, error.what()};
+  } catch (const UsageError& error) {
+    return {wrong_usage, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {failed, "out of memory"};
+  } catch (const std::exception& error) {
+    return {failed, error.what()};
   }
 }
 
 int run_program(const std::vector<std::string>& words) {
   allow_many_open_files();
-  Console console(false);
-  const auto fail = [&](std::string_view message, int status) {
-    console.remark(message);
-    return status;
-  };
+  Team* team = &alone();
+  Ending ending;
   try {
-    for (const std::string& problem : load_plugins()) console.remark(problem);
-    return answer(words);
-  } catch (const Interrupted& interrupted) {
-    return fail("interrupted", interrupted.exit_status());
-  } catch (const NodeError& error) {
-    return fail(error.what(), error.is_usage() ? wrong_usage : failed);
-  } catch (const UsageError& error) {
-    return fail(error.what(), wrong_usage);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory", failed);
-  } catch (const std::exception& error) {
-    return fail(error.what(), failed);
+    team = &join_team();
+    ending.status = answer(words, *team);
+  } catch (...) {
+    ending = ending_of_failure();
   }
+  ending = team->finish(ending);
+  if (!ending.message.empty()) Console(!team->leads()).remark(ending.message);
+  return ending.status;
 }
 
 }  // namespace

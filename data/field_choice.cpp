@@ -1,5 +1,6 @@
 #include <sluice/algorithms/error.hpp>
 #include <sluice/data/field_choice.hpp>
+#include <sluice/data/piece_marks.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,6 +12,10 @@ constexpr std::array associations{Association::point, Association::cell};
 
 std::string qualified(Association association, const std::string& name) {
   return (association == Association::point ? "point:" : "cell:") + name;
+}
+
+bool is_always_kept(const std::string& name) {
+  return name == ghost::field_name || name == piece_marks;
 }
 
 template <class Predicate>
@@ -28,6 +33,7 @@ std::string list_fields(const Dataset& dataset) {
   std::vector<std::string> names;
   for (const Association association : associations) {
     for (const Field& field : dataset.fields(association)) {
+      if (field.name == piece_marks) continue;
       const bool is_both = find_field(dataset.point_fields, field.name) != nullptr &&
                            find_field(dataset.cell_fields, field.name) != nullptr;
       names.push_back(is_both ? qualified(association, field.name) : field.name);
@@ -61,7 +67,7 @@ ChosenField default_field(const Dataset& dataset) {
       dataset, [](Association, const Field& field) { return field.role == Role::scalars; });
   if (!active.empty()) return active.front();
   const auto found = fields_where(
-      dataset, [](Association, const Field& field) { return field.name != ghost::field_name; });
+      dataset, [](Association, const Field& field) { return !is_always_kept(field.name); });
   if (found.size() == 1) return found.front();
   if (found.empty()) throw Error("a field is needed, and the data has none");
   throw Error(fmt::format("name a field, since none is active; {}", list_fields(dataset)));
@@ -87,7 +93,7 @@ Component settle(const Field& field, Component component) {
 }  // namespace
 
 bool FieldNames::contains(Association association, const std::string& name) const {
-  return !names || name == ghost::field_name || names->contains(name) ||
+  return !names || is_always_kept(name) || names->contains(name) ||
          names->contains(qualified(association, name));
 }
 

@@ -47,29 +47,33 @@ std::optional<std::string> default_of(const Dataset& block) {
 }  // namespace
 
 BlockFields::BlockFields(const PlannedNode& planned, Datasets blocks, const FieldNames& wanted,
-                         bool may_lack_fields)
+                         bool may_lack_fields, bool other_blocks)
     : planned_(planned), wanted_(wanted), listed_(carry_of(planned)) {
   if (blocks.empty()) return;
   try {
-    settle_field(blocks, may_lack_fields);
-    if (listed_.names) keep_fields(all_fields_of(blocks), listed_);
+    settle_field(blocks, may_lack_fields, other_blocks);
+    if (listed_.names && (may_lack_fields || !other_blocks))
+      keep_fields(all_fields_of(blocks), listed_);
   } catch (const Error&) {
     if (may_lack_fields) throw NeedsEveryField{};
     throw;
   }
 }
 
-void BlockFields::settle_field(Datasets blocks, bool may_lack_fields) {
+void BlockFields::settle_field(Datasets blocks, bool may_lack_fields, bool other_blocks) {
   const std::optional<std::string> named = field_of(planned_);
   if (!named) return;
   field_ = *named;
-  if (blocks.size() == 1) {
+  if (blocks.size() == 1 && !other_blocks) {
     choose_field(*blocks.front(), field_);
     return;
   }
   uses_field_ = true;
   if (field_.empty()) field_ = common_default(blocks, may_lack_fields);
-  choose_field(all_fields_of(blocks), field_);
+  const Dataset all = all_fields_of(blocks);
+  const bool lacks_field = field_.empty() ? all.point_fields.empty() && all.cell_fields.empty()
+                                          : !detail::has_field(all, field_);
+  if (!other_blocks || may_lack_fields || !lacks_field) choose_field(all, field_);
 }
 
 /// Empty if no block has a default field.
@@ -95,11 +99,7 @@ std::any BlockFields::options() const {
 }
 
 bool BlockFields::has_field(const Dataset& block) const {
-  return !uses_field_ || std::ranges::any_of(associations, [&](Association association) {
-    return std::ranges::any_of(block.fields(association), [&](const Field& field) {
-      return is_named(association, field, field_);
-    });
-  });
+  return !uses_field_ || (!field_.empty() && detail::has_field(block, field_));
 }
 
 void BlockFields::narrow_carry(std::any& options, const Dataset& block) const {
@@ -123,6 +123,15 @@ void BlockFields::narrow_carry(std::any& options, const Dataset& block) const {
     }
   }
   carry->assign(options, carried);
+}
+
+bool has_field(const Dataset& block, const std::string& name) {
+  if (name.empty()) return default_of(block).has_value();
+  return std::ranges::any_of(associations, [&](Association association) {
+    return std::ranges::any_of(block.fields(association), [&](const Field& field) {
+      return is_named(association, field, name);
+    });
+  });
 }
 
 bool has_active_scalars(const Dataset& dataset) {

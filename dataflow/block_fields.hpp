@@ -12,9 +12,9 @@ struct NeedsEveryField {};
 class BlockFields {
  public:
   /// Throws Error if no block has the field or a carried one, or NeedsEveryField instead if the
-  /// input `may_lack_fields`.
+  /// input `may_lack_fields`. Where there are `other_blocks`, those may have it.
   BlockFields(const PlannedNode& planned, Datasets blocks, const FieldNames& wanted,
-              bool may_lack_fields);
+              bool may_lack_fields, bool other_blocks);
 
   /// The node's options, with the same field named for all blocks.
   std::any options() const;
@@ -25,7 +25,7 @@ class BlockFields {
   void narrow_carry(std::any& options, const Dataset& block) const;
 
  private:
-  void settle_field(Datasets blocks, bool may_lack_fields);
+  void settle_field(Datasets blocks, bool may_lack_fields, bool other_blocks);
   std::string common_default(Datasets blocks, bool may_lack_fields) const;
 
   const PlannedNode& planned_;
@@ -34,6 +34,9 @@ class BlockFields {
   bool uses_field_ = false;
   std::string field_;
 };
+
+/// Whether the block has the field of that name, or for an empty name a default field.
+bool has_field(const Dataset& block, const std::string& name);
 
 bool has_active_scalars(const Dataset& dataset);
 

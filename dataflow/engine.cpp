@@ -4,12 +4,22 @@
 #include <sluice/dataflow/names.hpp>
 
 #include <algorithm>
+#include <climits>
 
 namespace sluice {
 namespace {
 
-Report execute(const Graph& graph, const RunOptions& options, detail::EngineState& engine,
+/// 0 for as many as the caller has.
+int threads_for(const RunOptions& options) {
+  const int wanted = options.threads > 0 ? options.threads : options.team->threads();
+  const int most = options.memory_limit ? detail::threads_within(*options.memory_limit) : INT_MAX;
+  return (wanted > 0 ? wanted : thread_count()) > most ? most : wanted;
+}
+
+Report execute(const Graph& graph, RunOptions options, detail::EngineState& engine,
                detail::RunState& state) {
+  if (options.team == nullptr) options.team = &alone();
+  options.threads = threads_for(options);
   Report report;
   run_with_threads(options.threads,
                    [&] { report = detail::Execution(graph, options, engine, state).run(); });

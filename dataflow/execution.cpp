@@ -2,6 +2,7 @@
 #include <sluice/dataflow/block_fields.hpp>
 #include <sluice/dataflow/execution.hpp>
 #include <sluice/dataflow/field_requests.hpp>
+#include <sluice/dataflow/pieces/stream.hpp>
 #include <sluice/dataflow/scheduler.hpp>
 
 #include <fmt/format.h>
@@ -39,10 +40,14 @@ Execution::Execution(const Graph& graph, const RunOptions& options, EngineState&
 Report Execution::run() {
   open_sources();
   open_sinks();
+  budget_.emplace(options_.memory_limit, options_.team->ranks_on_host());
+  choose_sharing();
   run_steps();
-  state_.begin_commit();
-  for (NodeId id = 0; id < plan_.size(); ++id) {
-    if (sinks_[id]) runner_.attend(id, [&] { sinks_[id]->commit(); });
+  pool_reports();
+  commit();
+  if (options_.memory_limit && budget_->counts_arrays_only()) {
+    runner_.note(0,
+                 "the program itself needs more than the memory limit, which only its arrays kept");
   }
   state_.begin_step(timeline_->size() - 1, timeline_->size(), 1);
   state_.node_done();
@@ -93,17 +98,16 @@ void Execution::open_sinks() {
 }
 
 void Execution::run_steps() {
-  for (std::size_t index = 0; index < timeline_->size(); ++index) {
-    const bool has_next = index + 1 < timeline_->size();
-    next_moments_ = has_next ? timeline_->at(index + 1) : std::vector<NodeMoment>();
+  const std::size_t stride = relay_ ? options_.team->size() : 1;
+  const std::size_t turn = relay_ ? options_.team->rank() : 0;
+  for (std::size_t index = turn; index - turn < timeline_->size(); index += stride) {
+    const bool has_next = index + stride < timeline_->size();
+    next_moments_ = has_next ? timeline_->at(index + stride) : std::vector<NodeMoment>();
+    const bool is_whole = !is_short_of_memory_ && !options_.pieces && step_team().size() == 1;
     std::future<std::vector<Held>> ahead;
-    if (has_next && lanes_ > 1) ahead = read_ahead(index + 1);
-    try {
-      run_step(index);
-    } catch (const NeedsEveryField&) {
-      requests_.assign(plan_.size(), FieldNames::all());
-      run_step(index);
-    }
+    if (has_next && lanes_ > 1 && is_whole) ahead = read_ahead(index + stride);
+    if (index < timeline_->size()) try_step(index);
+    if (relay_) relay_->end_round();
     if (!ahead.valid()) continue;
     std::vector<Held> read = ahead.get();
     for (NodeId id = 0; id < plan_.size(); ++id) {
@@ -112,20 +116,67 @@ void Execution::run_steps() {
   }
 }
 
+/// Only the leader can find that a step has to be run again.
+void Execution::try_step(std::size_t index) {
+  enum class Outcome : std::uint8_t { done, needs_every_field, needs_pieces };
+  while (true) {
+    Outcome outcome = Outcome::done;
+    try {
+      run_step(index);
+    } catch (const NeedsEveryField&) {
+      if (std::ranges::count(requests_, FieldNames::all()) == std::ssize(requests_)) throw;
+      outcome = Outcome::needs_every_field;
+    } catch (const NodeOutOfMemory&) {
+      if (is_short_of_memory_ || !can_divide(index)) throw;
+      outcome = Outcome::needs_pieces;
+    }
+    if (step_team().size() > 1) unpack(step_team().broadcast(pack(outcome)), outcome);
+    if (outcome == Outcome::done) return;
+    if (outcome == Outcome::needs_every_field) {
+      requests_.assign(plan_.size(), FieldNames::all());
+    } else {
+      is_short_of_memory_ = true;
+      engine_.cache.clear();
+      held_.assign(plan_.size(), {});
+    }
+  }
+}
+
 void Execution::run_step(std::size_t index) {
+  if (relay_) {
+    relay_->begin_step(index);
+    // What has not changed since an earlier step was passed on by the rank that had that one.
+    const std::vector<NodeMoment> moments = timeline_->at(index);
+    for (NodeId id = 0; id < plan_.size(); ++id) {
+      if (moments[id].since != index) delivered_[id] = moments[id].since;
+    }
+  }
   Step step = prepare(index, false);
   state_.begin_step(index, timeline_->size(), std::ranges::count(step.is_due, true));
-  alive_ = {};
   for (NodeId id = 0; id < plan_.size(); ++id) {
     if (step.slots[id].result.data) accept(id, step, std::exchange(step.slots[id].result, {}));
   }
-  // A failure cancels the other branches, and is what the run ends with. NeedsEveryField lets
-  // them finish, since a sink that was stopped halfway could not take the step again.
+  if (step_team().size() > 1) {
+    std::vector<char> is_due(step.is_due.begin(), step.is_due.end());
+    unpack(step_team().broadcast(pack(is_due)), is_due);
+    step.is_due.assign(is_due.begin(), is_due.end());
+  }
+  for (NodeId id = 0; id < plan_.size(); ++id) {
+    if (step.is_due[id] && plan_[id].inputs.empty()) stream(id, step);
+  }
+  if (step_team().leads()) run_due_nodes(step);
+}
+
+void Execution::run_due_nodes(Step& step) {
+  // A failure cancels the other branches, and is what the run ends with. What leads to another
+  // try lets them finish, since a sink that was stopped halfway could not take the step again.
   std::exception_ptr failure;
   const auto work = [&](NodeId id) {
     try {
       execute(id, step);
       state_.node_done();
+    } catch (const NodeOutOfMemory&) {
+      throw;
     } catch (const std::exception&) {
       const std::scoped_lock lock(mutex_);
       if (!failure) failure = std::current_exception();
@@ -140,6 +191,22 @@ void Execution::run_step(std::size_t index) {
   }
 }
 
+/// Pieces appear before the index that names them.
+void Execution::commit() {
+  Team& team = *options_.team;
+  team.meet();
+  state_.begin_commit();
+  for (NodeId id = 0; id < plan_.size() && !team.leads(); ++id) {
+    PieceSink* pieces = sinks_[id] ? sinks_[id]->in_pieces() : nullptr;
+    if (pieces != nullptr) runner_.attend(id, [&] { pieces->commit_pieces(); });
+  }
+  team.meet();
+  for (NodeId id = 0; id < plan_.size() && team.leads(); ++id) {
+    if (sinks_[id]) runner_.attend(id, [&] { sinks_[id]->commit(); });
+  }
+  team.meet();
+}
+
 std::future<std::vector<Execution::Held>> Execution::read_ahead(std::size_t index) {
   return std::async(std::launch::async, [this, step = prepare(index, true), requests = requests_] {
     std::vector<Held> read(plan_.size());
@@ -151,7 +218,8 @@ std::future<std::vector<Execution::Held>> Execution::read_ahead(std::size_t inde
         --room;
         try {
           read[id] = {moment.since,
-                      runner_.read(id, *sources_[id], moment.source_step, requests[id], true),
+                      runner_.read(id, *sources_[id],
+                                   {moment.source_step, requests[id], {}, feeds_filter(id)}, true),
                       step.slots[id].key};
         } catch (const Error&) {
           return;  // It is read again in its turn, and fails then.
@@ -197,6 +265,7 @@ std::string Execution::cache_key(NodeId id, const Step& step) {
     const std::size_t source_step = step.slots[id].moment.source_step;
     std::optional<std::string> fingerprint;
     runner_.attend(id, [&] { fingerprint = sources_[id]->fingerprint(source_step); });
+    if (feeds_filter(id)) key += " welded";
     return fingerprint ? fmt::format("{} step {} {}", key, source_step, *fingerprint) : "";
   }
   for (const PlannedNode::Link& input : planned.inputs) {
@@ -234,10 +303,12 @@ void Execution::execute(NodeId id, Step& step) {
 
   Result result;
   if (sinks_[id]) {
+    const SpillScope spill = budget_->spill(spill_folder(plan_, id));
     runner_.feed(id, *sinks_[id], *inputs.front().data, moment.time);
     delivered_[id] = moment.since;
   } else if (sources_[id]) {
-    result = runner_.read(id, *sources_[id], moment.source_step, requests_[id], false);
+    result = runner_.read(id, *sources_[id],
+                          {moment.source_step, requests_[id], {}, feeds_filter(id)}, false);
   } else {
     const Id steps_left = last_moments_[id].since > 0 ? timeline_->size() - step.index : 1;
     result =
@@ -246,7 +317,7 @@ void Execution::execute(NodeId id, Step& step) {
   if (result.data) accept(id, step, result);
   for (const PlannedNode::Link& link : planned.inputs) {
     const std::scoped_lock lock(mutex_);
-    if (--step.slots[link.from].uses_left == 0) release(step.slots[link.from]);
+    if (--step.slots[link.from].uses_left == 0) step.slots[link.from].result.data = nullptr;
   }
 }
 
@@ -256,29 +327,16 @@ void Execution::accept(NodeId id, Step& step, const Result& result) {
   held_[id] = is_needed_later(id, step) ? Held{slot.moment.since, result, slot.key} : Held{};
   runner_.announce(id, result);
   if (plan_[id].is_target && delivered_[id] != slot.moment.since) {
-    runner_.deliver(id, result, slot.moment.time);
+    const SpillScope spill = budget_->spill(spill_folder(plan_, id));
+    relay_ ? relay_->deliver(id, *result.data, slot.moment.time)
+           : runner_.deliver(id, result, slot.moment.time);
     delivered_[id] = slot.moment.since;
   }
 
   const std::scoped_lock lock(mutex_);
   slot.result = result;
-  if (options_.memory_limit) {
-    alive_.add(*result.data);
-    if (alive_.bytes() > *options_.memory_limit) {
-      throw NodeError(
-          plan_[id].node->name,
-          fmt::format("the run needs {} here, which is over the memory limit of {}",
-                      format_bytes(alive_.bytes()), format_bytes(*options_.memory_limit)),
-          false);
-    }
-  }
-  if (slot.uses_left == 0) release(slot);
-}
-
-/// The caller still has a reference, so that the memory is not freed under the lock.
-void Execution::release(Slot& slot) {
-  if (options_.memory_limit) alive_.remove(*slot.result.data);
-  slot.result.data = nullptr;
+  // The caller still has a reference, so that the memory is not freed under the lock.
+  if (slot.uses_left == 0) slot.result.data = nullptr;
 }
 
 /// Whether the result stays as it is at the next step, and a consumer has yet to change.

@@ -9,6 +9,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// A GPU's driver takes hundreds of MiB of the host's memory.
+constexpr std::size_t least_limit_for_gpu = std::size_t{4} << 30;
+
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
@@ -22,7 +25,11 @@ double seconds_since(Clock::time_point start) {
   } catch (const UsageError& error) {
     throw NodeError(node, error.what(), true);
   } catch (const std::bad_alloc&) {
-    throw NodeError(node, "out of memory", false);
+    throw NodeOutOfMemory(node, "out of memory");
+  } catch (const OutOfMemory& error) {
+    throw NodeOutOfMemory(node, error.what());
+  } catch (const NodeError&) {
+    throw;
   } catch (const std::exception& error) {
     throw NodeError(node, error.what(), false);
   }
@@ -62,7 +69,10 @@ NodeRunner::NodeRunner(const Plan& plan, const RunOptions& options, EngineState&
     report_.nodes.push_back(
         {.name = planned.node->name, .type = planned.type->name, .variant = planned.node->variant});
   }
-  if (options.device == "auto") return;
+  if (options.device == "auto") {
+    gpu_is_full_ = options.memory_limit.value_or(SIZE_MAX) < least_limit_for_gpu;
+    return;
+  }
   const auto start = Clock::now();
   named_device_ = &engine.options.find_device(options.device);
   // A device may put off part of its start until its memory is first used.
@@ -97,16 +107,13 @@ void NodeRunner::attend(NodeId id, FunctionRef<void()> work, bool is_ahead) {
   report.bytes_downloaded += monitor.bytes_downloaded;
 }
 
-Result NodeRunner::read(NodeId id, const Source& source, std::size_t step, const FieldNames& wanted,
-                        bool is_ahead) {
-  Result result{.fields = wanted};
-  const NoteSink keep_note = [&](const std::string& text) {
+Result NodeRunner::read(NodeId id, const Source& source, ReadRequest request, bool is_ahead) {
+  Result result{.fields = request.fields};
+  request.note = [&](const std::string& text) {
     const std::scoped_lock lock(mutex_);
     result.notes.push_back(text);
   };
-  const auto work = [&] {
-    result.data = std::make_shared<const Data>(source.read({step, wanted, keep_note}));
-  };
+  const auto work = [&] { result.data = std::make_shared<const Data>(source.read(request)); };
   attend(id, work, is_ahead);
   count_execution(id);
   return result;
@@ -146,24 +153,40 @@ const Device& NodeRunner::device_for(const Workload& work, std::unique_lock<std:
   return device;
 }
 
-Result NodeRunner::compute(const Task& task) {
-  const Workload work = workload_of(task);
+void NodeRunner::on_device(const Task& task,
+                           FunctionRef<void(const Workload&, const Device&)> work) {
+  const Workload load = workload_of(task);
   std::unique_lock trial(trial_mutex_, std::defer_lock);
-  const Device& device = device_for(work, trial);
+  const Device& device = device_for(load, trial);
   std::unique_lock turn(device_mutex_, std::defer_lock);
   if (&device != &cpu()) turn.lock();
-  Result result;
   try {
-    attend(task.id, [&] { result = compute_with_room(task, work, device); });
+    attend(task.id, [&] { work(load, device); });
+  } catch (const NodeOutOfMemory&) {
+    throw;
   } catch (const NodeError&) {
     // These nodes look their fields up themselves, and may have listed too few.
-    if (task.may_lack_fields && (work.type.compute || work.type.further_fields))
+    if (task.may_lack_fields && (load.type.compute || load.type.further_fields))
       throw NeedsEveryField{};
     throw;
   }
+}
+
+Result NodeRunner::compute(const Task& task) {
+  Result result;
+  on_device(task, [&](const Workload& work, const Device& device) {
+    result = compute_with_room(task, work, device);
+  });
   if (task.inputs.empty()) result.fields = FieldNames::all();
   count_execution(task.id);
   return result;
+}
+
+void NodeRunner::work_on_piece(const Task& task, FunctionRef<void(const Device&)> work) {
+  on_device(task, [&](const Workload&, const Device& device) {
+    work(device);
+    record_device(task.id, device);
+  });
 }
 
 Result NodeRunner::compute_with_room(const Task& task, const Workload& work, const Device& device) {
@@ -208,6 +231,29 @@ Result NodeRunner::compute_on(const Task& task, const Workload& work, const Devi
 void NodeRunner::count_execution(NodeId id) {
   const std::scoped_lock lock(mutex_);
   ++report_.nodes[id].executions;
+}
+
+void NodeRunner::record_device(NodeId id, const Device& device) {
+  const std::scoped_lock lock(mutex_);
+  report_.nodes[id].device = device.name();
+}
+
+void NodeRunner::record_size(NodeId id, const DataSize& size) {
+  const std::scoped_lock lock(mutex_);
+  report_.nodes[id].size = size;
+}
+
+void NodeRunner::include(const std::vector<NodeReport>& nodes, Id pieces, bool has_last_step) {
+  report_.pieces += pieces;
+  for (NodeId id = 0; id < nodes.size(); ++id) {
+    for (const std::string& text : nodes[id].notes) note(id, text);
+    NodeReport& report = report_.nodes[id];
+    report.seconds = std::max(report.seconds, nodes[id].seconds);
+    report.executions += nodes[id].executions;
+    report.bytes_uploaded += nodes[id].bytes_uploaded;
+    report.bytes_downloaded += nodes[id].bytes_downloaded;
+    if (nodes[id].size && (has_last_step || !report.size)) report.size = nodes[id].size;
+  }
 }
 
 void NodeRunner::announce(NodeId id, const Result& result) {

@@ -9,6 +9,13 @@
 
 namespace sluice::detail {
 
+/// A node has failed for lack of memory, which smaller pieces may cure.
+class NodeOutOfMemory : public NodeError {
+ public:
+  NodeOutOfMemory(const std::string& node, const std::string& cause)
+      : NodeError(node, cause, false) {}
+};
+
 /// What an Engine keeps from run to run.
 struct EngineState {
   explicit EngineState(EngineOptions given) : options(std::move(given)) {}
@@ -37,9 +44,10 @@ class NodeRunner {
   /// Starts the device if one is named, and throws if it cannot.
   NodeRunner(const Plan& plan, const RunOptions& options, EngineState& engine, RunState& state);
 
-  Result read(NodeId id, const Source& source, std::size_t step, const FieldNames& wanted,
-              bool is_ahead);
+  Result read(NodeId id, const Source& source, ReadRequest request, bool is_ahead);
   Result compute(const Task& task);
+  /// A node's work on one piece, which is not counted as an execution.
+  void work_on_piece(const Task& task, FunctionRef<void(const Device&)> work);
   void feed(NodeId id, Sink& sink, const Data& data, std::optional<double> time);
   /// Any other work of a node, such as opening its file.
   void attend(NodeId id, FunctionRef<void()> work, bool is_ahead = false);
@@ -49,6 +57,19 @@ class NodeRunner {
   void deliver(NodeId id, const Result& result, std::optional<double> time);
   void note(NodeId id, const std::string& text);
 
+  /// The host if none was named.
+  const Device& named_device() const { return named_device_ != nullptr ? *named_device_ : cpu(); }
+
+  // For work that is done in pieces, or by other ranks.
+
+  void count_execution(NodeId id);
+  void count_pieces(Id pieces) { report_.pieces += pieces; }
+  void record_device(NodeId id, const Device& device);
+  void record_size(NodeId id, const DataSize& size);
+  /// Adds the report of a rank that has worked at the same time, and passes on its notes.
+  void include(const std::vector<NodeReport>& nodes, Id pieces, bool has_last_step);
+
+  const Report& report() const { return report_; }
   Report take_report() { return std::move(report_); }
 
  private:
@@ -57,7 +78,7 @@ class NodeRunner {
   const Device& device_for(const Workload& work, std::unique_lock<std::mutex>& trial);
   Result compute_with_room(const Task& task, const Workload& work, const Device& device);
   Result compute_on(const Task& task, const Workload& work, const Device& device);
-  void count_execution(NodeId id);
+  void on_device(const Task& task, FunctionRef<void(const Workload&, const Device&)> work);
 
   const Plan& plan_;
   const RunOptions& options_;

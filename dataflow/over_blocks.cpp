@@ -46,7 +46,8 @@ class Application {
   explicit Application(const FilterCall& call)
       : call_(call),
         type_(*call.planned.type),
-        fields_(call.planned, call.input.leaves(), call.wanted, call.may_lack_fields),
+        fields_(call.planned, call.input.leaves(), call.wanted, call.may_lack_fields,
+                call.share == Share::some_blocks),
         options_(fields_.options()) {
     std::vector<std::pair<const Block*, Block*>> leaves;
     copy_shape(call.input, output_, leaves);
@@ -59,7 +60,7 @@ class Application {
         ++left_out;
       }
     }
-    if (left_out > 0) {
+    if (left_out > 0 && call.share == Share::everything) {
       call.note(fmt::format("left out {} of {} blocks, which have no field {}", left_out,
                             leaves.size(), in_quotes(fields_.field())));
     }
@@ -73,11 +74,12 @@ class Application {
       places_[i]->dataset = type_.map(*blocks_[i], options, call_.device);
       check_default_survives(*blocks_[i], *places_[i]->dataset);
     });
-    explain_if_empty();
+    if (call_.share == Share::everything) explain_if_empty();
     return std::move(output_);
   }
 
   Table tabulate() {
+    if (blocks_.empty() && call_.share != Share::everything) return {};
     if (!type_.combine || blocks_.size() < 2)
       return type_.tabulate(blocks_, options_, call_.device);
     settle();
@@ -89,20 +91,21 @@ class Application {
     return tables[0];
   }
 
- private:
-  /// A filter finds the defaults of a single block by itself.
-  void settle() {
-    if (!type_.settle || blocks_.size() < 2) return;
+  Summary summarise() const {
     std::vector<Summary> summaries(blocks_.size());
     for_each_block([&](std::size_t i) {
       summaries[i] = type_.summarise(*blocks_[i], options_, call_.device);
     });
     Summary whole;
-    for (const Summary& summary : summaries) {
-      whole.resize(std::max(whole.size(), summary.size()));
-      for (std::size_t i = 0; i < summary.size(); ++i) whole[i].include(summary[i]);
-    }
-    type_.settle(options_, whole);
+    for (const Summary& summary : summaries) include_summary(whole, summary);
+    return whole;
+  }
+
+ private:
+  /// A filter finds the defaults of a single block by itself.
+  void settle() {
+    if (!type_.settle || blocks_.size() < 2 || call_.share != Share::everything) return;
+    type_.settle(options_, summarise());
   }
 
   void for_each_block(FunctionRef<void(std::size_t)> work) const {
@@ -178,6 +181,19 @@ Data apply_over_blocks(const FilterCall& call) {
   Application application(call);
   if (call.planned.type->map) return application.map();
   return application.tabulate();
+}
+
+Summary summarise_blocks(const FilterCall& call) {
+  return Application(call).summarise();
+}
+
+void include_summary(Summary& whole, const Summary& part) {
+  whole.resize(std::max(whole.size(), part.size()));
+  for (std::size_t i = 0; i < part.size(); ++i) whole[i].include(part[i]);
+}
+
+void check_fields(const FilterCall& call) {
+  const Application checked(call);
 }
 
 }  // namespace sluice::detail

@@ -45,9 +45,16 @@ const std::vector<Parameter>& run_parameters() {
        .kind = ParameterKind::real,
        .assign = [](std::any& run, const Value& time) { typed(run).time = time.as<Number>(); }},
       {.name = "memory_limit",
-       .help = "Does one thing at a time, and fails if the results held exceed this, as in 4G",
-       .assign = [](std::any& run, const Value& size) {
-         typed(run).memory_limit = parse_bytes(to_text(size));
+       .help = "The most memory to use, as in 4G; data that would not fit goes through in pieces",
+       .assign = [](std::any& run,
+                    const Value& size) { typed(run).memory_limit = parse_bytes(to_text(size)); }},
+      {.name = "pieces",
+       .help = "Cuts the data into this many pieces, or more if those do not fit in memory",
+       .kind = ParameterKind::integer,
+       .least = 1,
+       .most = 1 << 20,
+       .assign = [](std::any& run, const Value& count) {
+         typed(run).pieces = count.as<Number>();
        }}};
   return parameters;
 }

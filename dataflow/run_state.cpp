@@ -28,6 +28,7 @@ void RunState::begin_step(std::size_t step, std::size_t step_count, std::size_t 
   progress_.step_count = step_count;
   nodes_due_ = nodes_due;
   nodes_done_ = 0;
+  share_of_pieces_.reset();
 }
 
 void RunState::node_done() {
@@ -35,11 +36,17 @@ void RunState::node_done() {
   ++nodes_done_;
 }
 
+void RunState::set_share_of_pieces(double share) {
+  const std::scoped_lock lock(mutex_);
+  share_of_pieces_ = share;
+}
+
 Progress RunState::progress() {
   const std::scoped_lock lock(mutex_);
   auto nodes = static_cast<double>(nodes_done_);
   for (const NodeMonitor* monitor : at_work_) nodes += monitor->fraction();
-  const double of_step = std::min(1.0, nodes / std::max<double>(nodes_due_, 1));
+  const double of_step =
+      share_of_pieces_.value_or(std::min(1.0, nodes / std::max<double>(nodes_due_, 1)));
   progress_.fraction =
       std::max(progress_.fraction, (progress_.step + of_step) / progress_.step_count);
   progress_.node = at_work_.empty() ? "" : at_work_.front()->node_.name;

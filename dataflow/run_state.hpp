@@ -25,6 +25,8 @@ class RunState {
 
   void begin_step(std::size_t step, std::size_t step_count, std::size_t nodes_due);
   void node_done();
+  /// How far the pieces of the present step are, from 0 to 1, which stands in for its nodes.
+  void set_share_of_pieces(double share);
   Progress progress();
 
  private:
@@ -38,6 +40,7 @@ class RunState {
   Progress progress_;
   std::size_t nodes_due_ = 0;
   std::size_t nodes_done_ = 0;
+  std::optional<double> share_of_pieces_;
   std::vector<const NodeMonitor*> at_work_;
 };
 

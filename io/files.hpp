@@ -16,6 +16,9 @@ namespace sluice {
 /// Takes a remark for the user, such as what a format left out.
 using NoteSink = std::function<void(const std::string&)>;
 
+class Division;
+class PieceSink;
+
 struct ReadOptions {
   std::size_t step = 0;
   /// The point and cell fields to decode. An empty name among them stands for the default field
@@ -23,6 +26,8 @@ struct ReadOptions {
   /// can list the choices.
   FieldNames fields;
   NoteSink note;
+  /// Makes one mesh without ghosts of a file's pieces, if ghosts or global ids say how they meet.
+  bool welds = false;
 };
 
 /// An open file, or series of files. Several threads may read steps at once.
@@ -36,6 +41,8 @@ class Reader {
   virtual std::vector<std::filesystem::path> files(std::size_t step) const = 0;
   /// One step, validated. Throws Error with the file, the place and the cause.
   virtual Block read(const ReadOptions& options) const = 0;
+  /// The same step piece by piece; null if the file can only be read whole.
+  virtual std::shared_ptr<Division> divide(const ReadOptions& options) const = 0;
 };
 
 /// Opens a file by its content, reading no arrays yet. Throws Error.
@@ -49,6 +56,8 @@ struct WriteOptions {
   /// Files that must not be replaced: the run's own inputs.
   std::vector<std::filesystem::path> inputs;
   NoteSink note;
+  /// Whether more than one step will come, which has to be known if they come in pieces.
+  bool is_series = false;
 };
 
 /// What a format can hold.
@@ -69,6 +78,8 @@ class Writer {
 
   virtual void write(const Block& data, std::optional<double> time) = 0;
   virtual void write(const Table& table, std::optional<double> time) = 0;
+  /// Null unless the format can take a step in pieces.
+  virtual PieceSink* in_pieces() = 0;
   virtual void commit() = 0;
 };
 

@@ -1,5 +1,6 @@
 #include <sluice/data/validate.hpp>
 #include <sluice/io/collections/collections.hpp>
+#include <sluice/io/common/grid_file.hpp>
 #include <sluice/io/common/vtk_module.hpp>
 #include <sluice/io/isolated/channel.hpp>
 #include <sluice/io/legacy/legacy.hpp>
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
 /// A file of one step, in a format that is parsed here.
-class DatasetFile final : public Source {
+class DatasetFile : public Source {
  public:
   using Parser = std::function<Block(const InputFile&, const ReadOptions&)>;
 
@@ -32,18 +33,55 @@ class DatasetFile final : public Source {
     return tree;
   }
 
+ protected:
+  const fs::path& path() const { return path_; }
+
  private:
   fs::path path_;
   Parser parser_;
   std::vector<fs::path> parts_;
 };
 
+class XmlFile final : public DatasetFile {
+ public:
+  explicit XmlFile(const InputFile& file) : DatasetFile(file.path(), parse) {}
+
+  std::optional<std::size_t> bytes(const ReadOptions& options) const override {
+    return InputFile(path()).read([&](const InputFile& file) { return xml_bytes(file, options); });
+  }
+
+  std::optional<GridFile> open_grid(const ReadOptions& options) const override {
+    return open_xml_grid(path(), options);
+  }
+
+ private:
+  static Block parse(const InputFile& file, const ReadOptions& options) {
+    return {.dataset = read_xml(file, options)};
+  }
+};
+
+template <VolumeLayout (*LayoutOf)(const InputFile&)>
+class VolumeFile final : public DatasetFile {
+ public:
+  explicit VolumeFile(const InputFile& file)
+      : DatasetFile(file.path(), parse, LayoutOf(file).files) {}
+
+  std::optional<GridFile> open_grid(const ReadOptions& /*options*/) const override {
+    return open_volume_grid(path(), LayoutOf);
+  }
+
+ private:
+  static Block parse(const InputFile& file, const ReadOptions& options) {
+    return {.dataset = read_volume(file, LayoutOf(file), options)};
+  }
+};
+
 std::unique_ptr<Source> parsed_by(Dataset (*parser)(const InputFile&, const ReadOptions&),
-                                  const InputFile& file, std::vector<fs::path> parts = {}) {
+                                  const InputFile& file) {
   const auto as_leaf = [parser](const InputFile& input, const ReadOptions& options) {
     return Block{.dataset = parser(input, options)};
   };
-  return std::make_unique<DatasetFile>(file.path(), as_leaf, std::move(parts));
+  return std::make_unique<DatasetFile>(file.path(), as_leaf);
 }
 
 bool is_tiff_name(const fs::path& path) {
@@ -116,11 +154,11 @@ std::unique_ptr<Source> open_by_content(const InputFile& file) {
     return std::make_unique<DatasetFile>(file.path(), read_legacy);
   if (start.starts_with('<')) {
     const bool is_dataset = is_xml_dataset(XmlDocument(file, XmlDocument::Reach::root_only).type());
-    return is_dataset ? parsed_by(read_xml, file) : open_xml_collection(file);
+    return is_dataset ? std::make_unique<XmlFile>(file) : open_xml_collection(file);
   }
   if (Cursor(file, start).take("ply")) return parsed_by(read_ply, file);
   if (start.starts_with("solid")) return parsed_by(read_stl, file);
-  if (start.starts_with("nrrd000")) return parsed_by(read_nrrd, file, nrrd_layout(file).files);
+  if (start.starts_with("nrrd000")) return std::make_unique<VolumeFile<nrrd_layout>>(file);
   if (bytes.starts_with("\x89HDF")) {
     return is_exodus_name(file.path()) ? open_isolated(VtkFormat::exodus, {file.path()})
                                        : vtk_module().open_hdf(file.path());
@@ -142,7 +180,7 @@ std::unique_ptr<Source> open_by_name(const InputFile& file) {
   if (extension == ".stl") return parsed_by(read_stl, file);
   if (extension == ".series") return open_json_series(file);
   if (extension == ".mha" || extension == ".mhd") {
-    return parsed_by(read_metaimage, file, metaimage_layout(file).files);
+    return std::make_unique<VolumeFile<metaimage_layout>>(file);
   }
   if (extension == ".obj") return parsed_by(read_obj, file);
   if (extension == ".case" || extension == ".encas")

@@ -49,13 +49,20 @@ class FileReader final : public Reader {
     };
     Block tree = io::in_file(path_, [&] {
       check_step(options.step);
-      Block found = source_->read({options.step, options.fields, collect}, {});
+      Block found = source_->read({options.step, options.fields, collect, options.welds}, {});
       if (!lacks_a_field(found, options.fields)) return found;
       found = {};
-      return source_->read({options.step, FieldNames::all(), collect}, {});
+      return source_->read({options.step, FieldNames::all(), collect, options.welds}, {});
     });
     for (const std::string& note : notes) io::remark(options.note, path_.native() + ": " + note);
     return tree;
+  }
+
+  std::shared_ptr<Division> divide(const ReadOptions& options) const override {
+    return io::in_file(path_, [&] {
+      check_step(options.step);
+      return source_->divide(options, {});
+    });
   }
 
  private:

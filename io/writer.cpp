@@ -1,5 +1,5 @@
 #include <sluice/data/explicit_mesh.hpp>
-#include <sluice/io/collections/collections.hpp>
+#include <sluice/io/collections/write_collections.hpp>
 #include <sluice/io/common/pieces.hpp>
 #include <sluice/io/common/vtk_module.hpp>
 #include <sluice/io/legacy/legacy.hpp>
@@ -95,7 +95,15 @@ constexpr auto dataset_formats = std::to_array<DatasetFormat>({
     {".obj", as_polygons, write_obj},
 });
 
-class FileWriter final : public Writer {
+/// The format of the pieces of a .pvtu or the like; null for any other extension.
+const DatasetFormat* format_of_pieces(const std::string& extension) {
+  if (!extension.starts_with(".pvt") || extension == ".pvtk") return nullptr;
+  const auto found =
+      std::ranges::find(dataset_formats, "." + extension.substr(2), &DatasetFormat::extension);
+  return found == dataset_formats.end() ? nullptr : &*found;
+}
+
+class FileWriter final : public Writer, private PieceSink {
  public:
   FileWriter(fs::path path, WriteOptions options)
       : path_(std::move(path)),
@@ -109,10 +117,13 @@ class FileWriter final : public Writer {
         if (notes_.insert(note).second) remark(outer, path_.native() + ": " + note);
       };
     }
-    if (extension_ == ".pvd") series_.emplace(files_, path_, options_);
-    if (extension_ == ".vtkhdf") {
-      hdf_ = vtk_module().create_hdf(file_.close(), options_);
+    const IndexSetting setting{files_, path_, options_};
+    if (extension_ == ".pvd") index_ = pvd_writer(setting);
+    if (extension_ == ".vtm") index_ = vtm_writer(setting);
+    if (const DatasetFormat* format = format_of_pieces(extension_)) {
+      index_ = pieces_writer(setting, format->adapt);
     }
+    if (is_hdf()) vtk_module();  // Fails now if there is none.
   }
 
   void write(const Block& data, std::optional<double> time) override {
@@ -124,7 +135,8 @@ class FileWriter final : public Writer {
         throw UsageError("this format holds one step; choose one, or write .pvd or .vtkhdf");
       }
       write_step(data, time);
-      if (!format_.holds_series) file_.close();
+      if (!format_.holds_series && !index_) file_.close();
+      ++steps_;
     });
   }
 
@@ -132,8 +144,11 @@ class FileWriter final : public Writer {
     attempt([&] {
       if (!format_.holds_tables) throw UsageError("a table is written as .csv or .json");
       tables_.push_back({table, time});
+      ++steps_;
     });
   }
+
+  PieceSink* in_pieces() override { return index_ || is_hdf() ? this : nullptr; }
 
   void commit() override {
     attempt([&] {
@@ -141,7 +156,7 @@ class FileWriter final : public Writer {
       if (extension_ == ".csv") write_csv(file_, join_steps(tables_), options_.note);
       if (extension_ == ".json")
         write_json(file_, join_steps(tables_), tables_[0].time.has_value());
-      if (series_) series_->finish(file_);
+      if (index_) file_.write(index_->finish());
       if (hdf_) hdf_->finish();
       files_.commit();
     });
@@ -149,20 +164,58 @@ class FileWriter final : public Writer {
   }
 
  private:
+  bool is_hdf() const { return extension_ == ".vtkhdf"; }
+
+  /// Made on first use, so that only the rank that writes has a draft.
+  HdfWriter& hdf() {
+    if (!hdf_) hdf_ = vtk_module().create_hdf(file_.close(), options_);
+    return *hdf_;
+  }
+
+  bool takes(Cut cut) const override { return index_ ? index_->takes(cut) : cut == Cut::meshes; }
+  bool is_shared() const override { return index_ != nullptr; }
+
+  Block put(const Block& piece, const PiecePlace& place) override {
+    Block receipt;
+    attempt([&] {
+      if (index_) {
+        receipt = index_->put(piece, place);
+      } else if (piece.dataset->point_count() > 0) {
+        hdf().add_piece(*piece.dataset);
+      } else {
+        receipt = piece;
+      }
+    });
+    return receipt;
+  }
+
+  void end_step(const std::vector<Block>& receipts, const PiecePlace& place) override {
+    attempt([&] {
+      if (index_) return index_->end_step(receipts, place);
+      const auto is_empty = [](const Block& receipt) { return receipt.dataset.has_value(); };
+      if (std::ranges::all_of(receipts, is_empty)) hdf().add_piece(*receipts.at(0).dataset);
+      hdf().end_pieces(place.time);
+    });
+    steps_ = place.step + 1;
+  }
+
+  void commit_pieces() override {
+    attempt([&] { files_.commit_all_but_first(); });
+  }
+
   void attempt(FunctionRef<void()> work) {
     in_file(path_, [&] {
       if (!is_usable_) fail("the file is finished, or an earlier step of it failed");
       is_usable_ = false;
       work();
       is_usable_ = true;
-      ++steps_;
     });
   }
 
   void write_step(const Block& data, std::optional<double> time) {
-    if (series_) return series_->add(data, time.value_or(static_cast<double>(steps_)));
-    if (hdf_) return hdf_->add(data, time);
-    if (extension_ == ".vtm") return write_vtm(files_, file_, path_, data, options_);
+    const PiecePlace place{.step = steps_, .time = time};
+    if (index_) return index_->end_step({index_->put(data, place)}, place);
+    if (is_hdf()) return hdf().add(data, time);
     const auto format = std::ranges::find(dataset_formats, extension_, &DatasetFormat::extension);
     format->write(file_, format->adapt(join_meshes(take_leaves(data), options_.note)), options_);
   }
@@ -178,7 +231,7 @@ class FileWriter final : public Writer {
   bool is_usable_ = true;
 
   std::vector<TimedTable> tables_;
-  std::optional<PvdWriter> series_;
+  std::unique_ptr<IndexWriter> index_;
   std::unique_ptr<HdfWriter> hdf_;
 };
 
@@ -188,8 +241,9 @@ OutputFormat output_format(const fs::path& path) {
   const std::string extension = extension_of(path);
   if (extension == ".csv" || extension == ".json") return {false, true, true};
   if (extension == ".pvd" || extension == ".vtkhdf") return {true, false, true};
-  std::vector<std::string_view> single{".vtm"};
+  std::vector<std::string_view> single;
   for (const DatasetFormat& format : dataset_formats) single.push_back(format.extension);
+  single.insert(single.end(), {".vtm", ".pvtu", ".pvtp", ".pvti", ".pvtr", ".pvts"});
   if (std::ranges::count(single, extension) > 0) return {true, false, false};
   throw UsageError(printable(fmt::format(
       "{}: the extension picks the format: {}, .pvd or .vtkhdf; .csv or .json for a table",

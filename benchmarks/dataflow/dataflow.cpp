@@ -7,7 +7,6 @@
 #include "process.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <fstream>
 
@@ -55,12 +54,6 @@ void time_overhead(Suite& suite) {
            [](const Graph& graph) { return Engine().run(graph); });
   per_node("overhead per node: all from the cache", passing_graph(999, false),
            [&](const Graph& graph) { return kept.run(graph); });
-}
-
-ProcessCost run_to_success(const fs::path& folder, const std::string& arguments) {
-  const ProcessCost cost = run_sluice(folder, arguments);
-  if (cost.exit_status != 0) throw Error("this failed: sluice " + arguments);
-  return cost;
 }
 
 void measure_series(Suite& suite, const fs::path& folder) {
@@ -137,15 +130,11 @@ void compare_auto(Suite& suite, const fs::path& folder) {
 int main(int argc, char** argv) {
   using namespace sluice::bench;
   Suite suite(argc, argv);
-  const fs::path folder = fs::temp_directory_path() / fmt::format("sluice-bench-{}", getpid());
-  fs::create_directory(folder);
-  const int status = suite.run([&] {
+  return run_in_scratch_folder(suite, [&](const fs::path& folder) {
     // First, since a child's peak memory is never reported as less than its parent's.
     measure_series(suite, folder);
     time_overhead(suite);
     time_interruption(suite, folder);
     compare_auto(suite, folder);
   });
-  fs::remove_all(folder);
-  return status;
 }

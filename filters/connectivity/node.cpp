@@ -1,5 +1,6 @@
 #include <sluice/dataflow/declare.hpp>
 #include <sluice/filters/connectivity.hpp>
+#include <sluice/filters/connectivity/across_pieces.hpp>
 
 namespace sluice {
 namespace {
@@ -25,7 +26,7 @@ const Registration node =
                 "What neighbours share; the face of a 2D cell is an edge")
         .carry(&Options::carry)
         .explains_empty(explain_empty)
-        .needs_whole_dataset()
+        .in_pieces(connect_across_pieces)
         .costs(30)
         .computes({Port{}}, PortType::mesh, label);
 

@@ -1,5 +1,5 @@
 #include <sluice/dataflow/declare.hpp>
-#include <sluice/filters/crop.hpp>
+#include <sluice/filters/crop/crop_slab.hpp>
 
 #include <fmt/format.h>
 
@@ -24,7 +24,7 @@ const Registration node =
         .carry(&Options::carry)
         .checked_by(check)
         .explains_empty(describe_extent)
-        .needs_whole_dataset()
+        .in_pieces(crop_in_slabs)
         .maps(crop);
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <sluice/algorithms/error.hpp>
 #include <sluice/filters/generate/generate_kernels.hpp>
+#include <sluice/filters/pieces/slabs.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -40,7 +41,19 @@ void check(const GenerateOptions& options) {
 
 Dataset generate(const GenerateOptions& options, const Device& device) {
   check(options);
-  return generate_on(device, extent_for(options.size), options);
+  const Extent extent = extent_for(options.size);
+  return generate_on(device, extent, 0, extent.point_count(), options);
+}
+
+std::shared_ptr<Division> generate_in_pieces(const GenerateOptions& options) {
+  if (options.cells != GeneratedCells::image) return nullptr;
+  const Extent whole = extent_for(options.size);
+  return divide_grid(whole, sizeof(float), [=](const Slab& slab, const PieceRequest& request) {
+    Dataset part =
+        generate_on(*request.device, whole, slab.points.begin, slab.points.size(), options);
+    part.geometry = Image{slab.extent};
+    return part;
+  });
 }
 
 }  // namespace sluice

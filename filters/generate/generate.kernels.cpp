@@ -45,10 +45,10 @@ SLUICE_FUNCTION std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-Array<float> sample(const Extent& extent, const GenerateOptions& options) {
+Array<float> sample(const Extent& extent, Id first, Id count, const GenerateOptions& options) {
   const auto size = extent.size;
   const Unflatten unflatten{Divider(size[0]), Divider(size[1])};
-  Array<float> values(extent.point_count());
+  Array<float> values(count);
   float* out = write(values);
   if (options.kind == GeneratedKind::gyroid) {
     const std::array waves{waves_along(size[0], options.periods),
@@ -58,14 +58,14 @@ Array<float> sample(const Extent& extent, const GenerateOptions& options) {
     const Wave* y = read(waves[1]);
     const Wave* z = read(waves[2]);
     for_each("gyroid", values.size(), [=] SLUICE_WORKLET(Id point) {
-      const auto [i, j, k] = unflatten(point);
+      const auto [i, j, k] = unflatten(first + point);
       out[point] = static_cast<float>(x[i].sine * y[j].cosine + y[j].sine * z[k].cosine +
                                       z[k].sine * x[i].cosine);
     });
   } else if (options.kind == GeneratedKind::sphere) {
     const auto longest = static_cast<double>(std::max<Id>(std::ranges::max(size) - 1, 1));
     for_each("sphere", values.size(), [=] SLUICE_WORKLET(Id point) {
-      const auto index = unflatten(point);
+      const auto index = unflatten(first + point);
       double squared = 0;
       for (int axis = 0; axis < 3; ++axis) {
         const auto doubled = static_cast<double>(2 * index[axis] - (size[axis] - 1));
@@ -76,7 +76,8 @@ Array<float> sample(const Extent& extent, const GenerateOptions& options) {
   } else {
     const std::uint64_t stream = scramble(static_cast<std::uint64_t>(options.seed) + 1);
     for_each("noise", values.size(), [=] SLUICE_WORKLET(Id point) {
-      const std::uint64_t bits = scramble(stream + 0x9e3779b97f4a7c15 * std::uint64_t(point));
+      const std::uint64_t bits =
+          scramble(stream + 0x9e3779b97f4a7c15 * std::uint64_t(first + point));
       out[point] = static_cast<float>(bits >> 40) * 0x1p-24F;
     });
   }
@@ -147,8 +148,9 @@ Cells quadratic_tetrahedra(const Extent& extent) {
   return Cells::uniform(CellType::quadratic_tetrahedron, 10, connectivity);
 }
 
-Dataset generate(const Extent& extent, const GenerateOptions& options) {
-  const Fields fields{{.name = "f", .values = sample(extent, options), .role = Role::scalars}};
+Dataset generate(const Extent& extent, Id first, Id count, const GenerateOptions& options) {
+  const Fields fields{
+      {.name = "f", .values = sample(extent, first, count, options), .role = Role::scalars}};
   if (options.cells == GeneratedCells::image) return {Image{extent}, fields};
 
   const CubeFilling filling =

@@ -1,5 +1,6 @@
 #include <sluice/dataflow/declare.hpp>
-#include <sluice/filters/generate.hpp>
+#include <sluice/dataflow/pieces/rule.hpp>
+#include <sluice/filters/generate/generate_kernels.hpp>
 
 #include <cmath>
 
@@ -11,6 +12,10 @@ using Options = GenerateOptions;
 double point_count(const Options& options) {
   const std::vector<Id>& size = options.size;
   return size.size() == 1 ? std::pow(size[0], 3) : 1.0 * size[0] * size[1] * size[2];
+}
+
+void describe_pieces(const Options& options, PieceRule& rule) {
+  rule.divide = [options] { return generate_in_pieces(options); };
 }
 
 const Registration node =
@@ -25,6 +30,7 @@ const Registration node =
                 "An image, or explicit cells")
         .parameter("seed", &Options::seed, "Decides the noise")
         .checked_by(check)
+        .in_pieces(describe_pieces)
         .costs(1.5, point_count)
         .makes(generate);
 

@@ -112,14 +112,28 @@ Table histogram(std::span<const Dataset* const> blocks, const HistogramOptions& 
   const std::vector<CountedValues> parts = values_of(blocks, options, device);
   const bool are_integers = std::ranges::none_of(
       parts, [](const CountedValues& part) { return is_floating(part.values.type()); });
-  const BinEdges edges(options,
-                       options.min && options.max ? std::nullopt : joint_range(parts, device),
+  const bool needs_range = !options.whole_range && !(options.min && options.max);
+  const BinEdges edges(options, needs_range ? joint_range(parts, device) : options.whole_range,
                        are_integers);
   return as_table(edges, count(parts, edges, device));
 }
 
 Table histogram(const Dataset& input, const HistogramOptions& options, const Device& device) {
   return histogram(std::array{&input}, options, device);
+}
+
+Table add_histograms(const Table& first, const Table& second) {
+  const auto add = [](Field& sum, const Field& more) {
+    Array<Id> counts(sum.values.size());
+    std::ranges::transform(sum.values.as<Id>().host(), more.values.as<Id>().host(),
+                           counts.write(cpu()), std::plus{});
+    sum.values = counts;
+  };
+  Table sum = first;
+  add(sum.columns.back(), second.columns.back());
+  for (std::size_t i = 0; i < sum.attributes.size(); ++i)
+    add(sum.attributes[i], second.attributes[i]);
+  return sum;
 }
 
 Table histogram(const Table& input, const HistogramOptions& options, const Device& device) {

@@ -2,6 +2,7 @@
 
 #include <sluice/data/field_choice.hpp>
 #include <sluice/data/table.hpp>
+#include <sluice/filters/common/field_range.hpp>
 
 #include <optional>
 #include <span>
@@ -20,6 +21,8 @@ struct HistogramOptions {
   /// rounds to it.
   std::optional<Number> min;
   std::optional<Number> max;
+  /// Where the input is part of the data: the range of the finite values of all of it.
+  std::optional<ValueRange> whole_range;
 };
 
 /// Throws UsageError for options that are wrong whatever the data.
@@ -34,6 +37,9 @@ Table histogram(const Dataset& input, const HistogramOptions& options,
 /// One histogram, with one range, of those blocks that have the field.
 Table histogram(std::span<const Dataset* const> blocks, const HistogramOptions& options,
                 const Device& device = cpu());
+
+/// The histogram of two parts of the data from theirs, which have the same bins.
+Table add_histograms(const Table& first, const Table& second);
 
 /// The histogram of the column that `options.field` names.
 Table histogram(const Table& input, const HistogramOptions& options, const Device& device = cpu());

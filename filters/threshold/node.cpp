@@ -1,3 +1,4 @@
+#include <sluice/dataflow/pieces/rule.hpp>
 #include <sluice/filters/common/declarations.hpp>
 #include <sluice/filters/threshold.hpp>
 
@@ -5,6 +6,11 @@ namespace sluice {
 namespace {
 
 using Options = ThresholdOptions;
+
+void describe_pieces(const Options& options, PieceRule& rule) {
+  if (options.keep != Keep::points) return;
+  rule.select = [](const PieceCall& call) { return call.halo->own_points(*call.input.dataset); };
+}
 
 const Registration node =
     Declare<Options>("threshold", "Keeps the cells whose values lie in a range")
@@ -20,6 +26,7 @@ const Registration node =
         .choice("index", &Options::index, index_uses, index_help)
         .checked_by(check)
         .explains_empty(describe_field_range)
+        .in_pieces(describe_pieces)
         .costs(3.5)
         .maps(threshold);
 

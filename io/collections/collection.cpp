@@ -1,4 +1,5 @@
 #include <sluice/algorithms/cpu/threads.hpp>
+#include <sluice/filters/pieces/stored_pieces.hpp>
 #include <sluice/io/collections/collection.hpp>
 #include <sluice/io/common/messages.hpp>
 #include <sluice/io/common/step.hpp>
@@ -44,8 +45,9 @@ std::vector<fs::path> parts_of(const fs::path& file, const Nesting& nesting) {
   return source->parts(0, nesting);
 }
 
-void run(Job& job, const FieldNames& fields, const Nesting& nesting) {
-  const ReadOptions options{0, fields, [&](const std::string& note) { job.notes.push_back(note); }};
+void run(Job& job, const ReadOptions& outer, const Nesting& nesting) {
+  const ReadOptions options{
+      0, outer.fields, [&](const std::string& note) { job.notes.push_back(note); }, outer.welds};
   Block block = in_file(job.file, [&] { return open_source(job.file)->read(options, nesting); });
   block.name = job.block->name;
   *job.block = std::move(block);
@@ -59,7 +61,7 @@ void run_all(std::vector<Job>& jobs, const ReadOptions& options, const Nesting& 
   for_each_chunk({"read files", 1}, std::ssize(jobs), [&](Id begin, Id end) {
     for (Id index = begin; index < end && index < failed; ++index) {
       try {
-        run(jobs[index], options.fields, nesting);
+        run(jobs[index], options, nesting);
       } catch (const Error&) {
         jobs[index].error = std::current_exception();
         failed = index;
@@ -128,6 +130,53 @@ Block Collection::read(const ReadOptions& options, const Nesting& nesting) const
   run_all(jobs, options, Nesting(nesting, path_));
   if (finish_) finish_(tree, options);
   return tree;
+}
+
+std::shared_ptr<Division> Collection::divide(const ReadOptions& options,
+                                             const Nesting& nesting) const {
+  if (finish_) return nullptr;
+  const Entry& step = steps_.at(options.step);
+  if (!step.file.empty()) {
+    const Nesting inner(nesting, path_);
+    return in_file(step.file, [&] {
+      return open_source(step.file)->divide({0, options.fields, {}, options.welds}, inner);
+    });
+  }
+  Block tree;
+  std::vector<Job> jobs;
+  lay_out(step, tree, jobs);
+  std::vector<fs::path> files(jobs.size());
+  std::ranges::transform(jobs, files.begin(), &Job::file);
+  const auto read = [step, path = path_, welds = options.welds](const PieceRequest& request) {
+    Block part;
+    std::vector<Job> all;
+    lay_out(step, part, all);
+    std::vector<Job> own(all.begin() + request.span.begin, all.begin() + request.span.end);
+    in_file(path,
+            [&] { run_all(own, {0, request.fields, request.note, welds}, Nesting({}, path)); });
+    return part;
+  };
+  return divide_tree(estimate_bytes(files, options), read);
+}
+
+std::vector<std::size_t> estimate_bytes(const std::vector<fs::path>& files,
+                                        const ReadOptions& options) {
+  std::vector<std::size_t> sizes;
+  for (const fs::path& file : files) {
+    std::error_code missing;  // That is for whoever reads it to report.
+    const std::size_t size = fs::file_size(file, missing);
+    sizes.push_back(missing ? 0 : size);
+  }
+  const auto largest = std::ranges::max_element(sizes);
+  if (largest == sizes.end() || *largest == 0) return sizes;
+  const fs::path& sample = files[largest - sizes.begin()];
+  const auto bytes =
+      in_file(sample, [&] { return open_source(sample)->bytes({0, options.fields}); });
+  const double scale =
+      static_cast<double>(bytes.value_or(*largest)) / static_cast<double>(*largest);
+  for (std::size_t& size : sizes)
+    size = static_cast<std::size_t>(scale * static_cast<double>(size)) + 1;
+  return sizes;
 }
 
 }  // namespace sluice::io

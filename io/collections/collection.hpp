@@ -24,6 +24,8 @@ class Collection final : public Source {
   std::vector<double> times() const override { return times_; }
   std::vector<std::filesystem::path> parts(std::size_t step, const Nesting& nesting) const override;
   Block read(const ReadOptions& options, const Nesting& nesting) const override;
+  std::shared_ptr<Division> divide(const ReadOptions& options,
+                                   const Nesting& nesting) const override;
 
  private:
   std::filesystem::path path_;
@@ -31,5 +33,9 @@ class Collection final : public Source {
   std::vector<Entry> steps_;
   Finish finish_;
 };
+
+/// About what each file takes in memory: its size, scaled by what the head of the largest tells.
+std::vector<std::size_t> estimate_bytes(const std::vector<std::filesystem::path>& files,
+                                        const ReadOptions& options);
 
 }  // namespace sluice::io

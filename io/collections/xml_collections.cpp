@@ -1,9 +1,7 @@
-#include <sluice/data/explicit_mesh.hpp>
-#include <sluice/data/validate.hpp>
 #include <sluice/io/collections/amr.hpp>
 #include <sluice/io/collections/collection.hpp>
 #include <sluice/io/collections/collections.hpp>
-#include <sluice/io/common/pieces.hpp>
+#include <sluice/io/collections/piece_files.hpp>
 #include <sluice/io/xml/xml.hpp>
 
 #include <fmt/ranges.h>
@@ -11,9 +9,8 @@
 namespace sluice::io {
 namespace {
 
-Entry entry_of(const XmlDocument& document, const XmlElement& element,
-               std::string_view file_key = "file") {
-  const std::string file = element.attribute_or(file_key, "");
+Entry entry_of(const XmlDocument& document, const XmlElement& element) {
+  const std::string file = element.attribute_or("file", "");
   return {element.attribute_or("name", ""), file.empty() ? "" : document.file().neighbour(file)};
 }
 
@@ -91,88 +88,13 @@ std::unique_ptr<Source> open_amr(const XmlDocument& document) {
       [layout](Block& tree, const ReadOptions&) { flag_refined_cells(tree, layout); });
 }
 
-/// What a .pvt* file says of the dataset that its pieces make.
-class Summary {
- public:
-  explicit Summary(const XmlDocument& document) {
-    const XmlElement& content = document.content();
-    declare(content.child("PPointData"), Association::point);
-    declare(content.child("PCellData"), Association::cell);
-    if (content.name == "PPolyData" || content.name == "PUnstructuredGrid") return;
-    whole_ = Image{extent_between(document.bounds(content, "WholeExtent").data())};
-    read_placement(document, content, *whole_);
-    places_image_ = content.attribute("Origin") && content.attribute("Spacing");
-    turns_image_ = content.attribute("Direction") != nullptr;
-  }
-
-  void operator()(Block& tree, const ReadOptions& options) const {
-    std::vector<Dataset> pieces = take_leaves(std::move(tree));
-    if (pieces.empty()) fail("the file names no pieces");
-    Dataset dataset =
-        whole_ ? join_grids(pieces, options.note) : join_meshes(std::move(pieces), options.note);
-    if (whole_) place(dataset);
-    for (const auto& [association, declared] : declared_) {
-      Fields& fields =
-          association == Association::point ? dataset.point_fields : dataset.cell_fields;
-      const auto field = std::ranges::find(fields, declared.name, &Field::name);
-      if (field != fields.end()) {
-        if (find_field(fields, declared.role) == nullptr) field->role = declared.role;
-      } else if (options.fields.contains(association, declared.name) &&
-                 !declared.name.starts_with("vtkGhost")) {
-        remark(options.note,
-               fmt::format("the field '{}' is declared but is in no piece, or not in all",
-                           declared.name));
-      }
-    }
-    tree = {.dataset = std::move(dataset)};
-  }
-
- private:
-  void declare(const XmlElement* data, Association association) {
-    if (data == nullptr) return;
-    for (const XmlElement& array : data->children) {
-      const std::string name = array.attribute_or("Name", "");
-      declared_.push_back({association, {.name = name, .role = role_in(*data, name)}});
-    }
-  }
-
-  void place(Dataset& dataset) const {
-    const Extent* extent = extent_of(dataset.geometry);
-    if (extent == nullptr) fail("the piece is not a grid");
-    if (*extent != whole_->extent) {
-      fail("the pieces make a grid of {} points, but WholeExtent is {}",
-           fmt::to_string(fmt::join(extent->size, " x ")),
-           fmt::to_string(fmt::join(whole_->extent.size, " x ")));
-    }
-    auto* image = std::get_if<Image>(&dataset.geometry);
-    if (image == nullptr || !places_image_) return;
-    *image = {*extent, whole_->origin, whole_->spacing,
-              turns_image_ ? whole_->direction : image->direction};
-    validate(dataset);
-  }
-
-  std::vector<std::pair<Association, Field>> declared_;
-  /// Of a grid. Only the extent counts unless it is an image.
-  std::optional<Image> whole_;
-  bool places_image_ = false;
-  bool turns_image_ = false;
-};
-
-std::unique_ptr<Source> open_pieces(const XmlDocument& document) {
-  Entry pieces;
-  for (const XmlElement& piece : document.content().children) {
-    if (piece.name == "Piece") pieces.children.push_back(entry_of(document, piece, "Source"));
-  }
-  return std::make_unique<Collection>(document.file().path(), pieces, Summary(document));
-}
-
 }  // namespace
 
 std::unique_ptr<Source> open_xml_collection(const InputFile& file) {
   const XmlDocument document(file);
   const std::string& type = document.type();
   if (type == "Collection") return open_pvd(document);
-  if (type.starts_with('P') && is_xml_dataset(type.substr(1))) return open_pieces(document);
+  if (type.starts_with('P') && is_xml_dataset(type.substr(1))) return open_piece_files(document);
   if (type == "vtkOverlappingAMR" || type == "vtkHierarchicalBoxDataSet") return open_amr(document);
   if (type == "vtkMultiBlockDataSet" || type == "vtkNonOverlappingAMR" ||
       type.starts_with("vtkPartitionedDataSet")) {

@@ -36,6 +36,7 @@ void settle_ghosts(Fields& fields) {
 bool FieldCollector::wants(Association association, const Field& field) const {
   return options_.fields.contains(association, field.name) || field.name == old_ghost_name ||
          field.role == Role::higher_order_degrees || field.role == Role::rational_weights ||
+         (field.role == Role::global_ids && association == Association::point && options_.welds) ||
          (field.role == Role::scalars && wants_default(options_.fields));
 }
 

@@ -3,6 +3,7 @@
 #include <sluice/io/common/input_file.hpp>
 #include <sluice/io/common/messages.hpp>
 
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -63,7 +64,8 @@ Id checked_product(Id a, Id b) {
 void check_fits_memory(Id bytes) {
   static const Id memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   if (bytes > memory) {
-    fail("the data would take {} MiB, and this machine has {}", bytes >> 20, memory >> 20);
+    throw OutOfMemory(fmt::format("the data would take {} MiB, and this machine has {}",
+                                  bytes >> 20, memory >> 20));
   }
 }
 

@@ -69,6 +69,12 @@ class InputFile {
   /// add to the process's peak. They can still be read again.
   void release(std::string_view part) const;
 
+  /// The same for the whole file, once what has been claimed of it is no longer held either.
+  void release_all() const {
+    release(bytes_);
+    claimed_ = 0;
+  }
+
   /// Counts bytes that are about to be decoded from this file. Throws Error once they exceed the
   /// machine's memory, or what any compression could have packed into the file.
   void claim(Id bytes) const;

@@ -217,13 +217,28 @@ OutputFile& OutputFiles::create(const fs::path& path) {
   return files_.emplace_back(target);
 }
 
+void OutputFiles::set_aside(OutputFile& file) const {
+  constexpr std::size_t most_open = 100;
+  file.flush();
+  if (files_.size() > most_open) file.close();
+}
+
 void OutputFiles::commit() {
+  commit_from(0);
+}
+
+void OutputFiles::commit_all_but_first() {
+  commit_from(1);
+}
+
+void OutputFiles::commit_from(std::size_t first) {
+  const auto files = std::views::drop(files_, static_cast<Id>(first));
   // Whatever can still fail for lack of space does so before anything is replaced.
-  for (OutputFile& file : files_) file.close();
+  for (OutputFile& file : files) file.close();
   Drafts& drafts = Drafts::all();
   const std::scoped_lock lock(drafts.mutex);
   if (drafts.are_abandoned) throw Cancelled();
-  for (const OutputFile& file : std::views::reverse(files_)) {
+  for (const OutputFile& file : std::views::reverse(files)) {
     if (rename(file.temporary_.c_str(), file.target_.c_str()) != 0) fail_to_write();
     drafts.paths.erase(file.temporary_);
   }

@@ -60,8 +60,15 @@ class OutputFiles {
 
   /// Publishes the files, the first last: it is the one that names the others.
   void commit();
+  /// Publishes all but the first, which another process writes.
+  void commit_all_but_first();
+
+  /// For a file that is complete. The first hundred stay open, and so leave nothing behind even if
+  /// the process is killed.
+  void set_aside(OutputFile& file) const;
 
  private:
+  void commit_from(std::size_t first);
   void make_folder(const std::filesystem::path& folder);
 
   /// The device and inode of each input.

@@ -24,6 +24,8 @@ class Nesting {
   std::shared_ptr<Tally> tally_ = std::make_shared<Tally>();
 };
 
+struct GridFile;
+
 /// A file of any format. Its errors do not name it: whoever opened it does.
 class Source {
  public:
@@ -37,6 +39,15 @@ class Source {
   }
   /// One step, validated.
   virtual Block read(const ReadOptions& options, const Nesting& nesting) const = 0;
+
+  /// About what a step takes in memory, if the file's head tells.
+  virtual std::optional<std::size_t> bytes(const ReadOptions& /*options*/) const { return {}; }
+  /// No value unless the step is one grid, of which parts can be read.
+  virtual std::optional<GridFile> open_grid(const ReadOptions& options) const;
+  /// Null if the step can only be read whole. Unless overridden, it is slabs of that grid. What is
+  /// read through it names its file in errors, and needs this source no longer.
+  virtual std::shared_ptr<Division> divide(const ReadOptions& options,
+                                           const Nesting& nesting) const;
 };
 
 /// Tells the format by the content, and by the name where the content does not say.

@@ -12,6 +12,9 @@ class HdfWriter {
   virtual ~HdfWriter() = default;
 
   virtual void add(const Block& data, std::optional<double> time) = 0;
+  /// Instead of `add`: the parts of one mesh, of which there is at least one, and then their time.
+  virtual void add_piece(const Dataset& piece) = 0;
+  virtual void end_pieces(std::optional<double> time) = 0;
   virtual void finish() = 0;
 };
 

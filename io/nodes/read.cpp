@@ -19,7 +19,11 @@ class FileSource final : public Source {
   }
 
   Block read(const ReadRequest& request) const override {
-    return reader_->read({.step = request.step, .fields = request.fields, .note = request.note});
+    return reader_->read({request.step, request.fields, request.note, request.welds});
+  }
+
+  std::shared_ptr<Division> divide(const ReadRequest& request) const override {
+    return reader_->divide({request.step, request.fields, request.note, request.welds});
   }
 
  private:

@@ -15,7 +15,8 @@ struct Options {
 class FileSink final : public Sink {
  public:
   FileSink(const Options& options, const SinkContext& context)
-      : writer_(open_writer(options.path, {options.encoding, context.inputs, context.note})),
+      : writer_(open_writer(options.path,
+                            {options.encoding, context.inputs, context.note, context.is_series})),
         is_series_(context.is_series),
         keeps_time_(output_format(options.path).holds_series) {}
 
@@ -25,6 +26,7 @@ class FileSink final : public Sink {
     std::visit([&](const auto& content) { writer_->write(content, time); }, data);
   }
 
+  PieceSink* in_pieces() override { return writer_->in_pieces(); }
   void commit() override { writer_->commit(); }
 
  private:

@@ -2,6 +2,7 @@
 #include <sluice/data/validate.hpp>
 #include <sluice/io/common/cursor.hpp>
 #include <sluice/io/common/field_collector.hpp>
+#include <sluice/io/common/grid_file.hpp>
 #include <sluice/io/common/value_output.hpp>
 #include <sluice/io/volumes/volumes.hpp>
 
@@ -27,8 +28,9 @@ AnyArray unpack(const InputFile& file, std::string_view data, const VolumeLayout
   return {type, plain.buffer()};
 }
 
+/// Of the `count` values in a file, those that are `wanted`, which are all unless they are raw.
 AnyArray read_share(const InputFile& file, std::string_view data, const VolumeLayout& layout,
-                    Id count) {
+                    Id count, Span wanted) {
   Cursor cursor(file, data);
   for (Id line = 0; line < layout.skipped_lines && !cursor.rest().empty(); ++line) cursor.line();
   if (layout.compression != Compression::none) return unpack(file, cursor.rest(), layout, count);
@@ -36,55 +38,98 @@ AnyArray read_share(const InputFile& file, std::string_view data, const VolumeLa
   const Id spare = std::ssize(cursor.rest()) - checked_product(count, static_cast<Id>(width));
   cursor.bytes(layout.skipped_bytes < 0 ? std::max<Id>(spare, 0) : layout.skipped_bytes, 1,
                "the header");
-  const AnyArray values = layout.is_text ? cursor.numbers(layout.form.type, count, "the image")
-                                         : file.decode(cursor.bytes(count, width, "the image"),
-                                                       layout.form, layout.form.type);
+  const AnyArray values =
+      layout.is_text ? cursor.numbers(layout.form.type, count, "the image")
+                     : file.decode(cursor.bytes(count, width, "the image")
+                                       .substr(wanted.begin * width, wanted.size() * width),
+                                   layout.form, layout.form.type);
   if (!cursor.word().empty()) cursor.fail("there is more data than the header's {} values", count);
   return values;
 }
 
-AnyArray read_values(const InputFile& header, const VolumeLayout& layout) {
+AnyArray read_values(const InputFile& header, const VolumeLayout& layout, Span wanted) {
   const Id count = checked_product(layout.image.extent.point_count(), layout.components);
-  if (layout.files.empty()) return read_share(header, layout.attached, layout, count);
+  if (layout.files.empty()) return read_share(header, layout.attached, layout, count, wanted);
   const Id files = std::ssize(layout.files);
   if (count % files != 0) fail("{} values cannot lie in {} files of one size", count, files);
+  const Id each = count / files;
   std::vector<AnyArray> shares;
-  shares.reserve(files);
-  for (const auto& path : layout.files) {
-    shares.push_back(in_file(path, [&] {
-      return InputFile(path).read([&](const InputFile& file) {
-        return read_share(file, file.bytes(), layout, count / files);
+  for (Id index = 0; index < files; ++index) {
+    const Span own{std::max<Id>(wanted.begin - index * each, 0),
+                   std::min(wanted.end - index * each, each)};
+    if (own.size() <= 0 && wanted.size() < count) continue;
+    shares.push_back(in_file(layout.files[index], [&] {
+      return InputFile(layout.files[index]).read([&](const InputFile& file) {
+        return read_share(file, file.bytes(), layout, each, own);
       });
     }));
-    check_fits_memory(shares.back().bytes().size() * files);
+    check_fits_memory(checked_product(wanted.size(), static_cast<Id>(size_of(layout.form.type))));
   }
   return concatenate(std::move(shares));
+}
+
+void check(const VolumeLayout& layout) {
+  validate(layout.image.extent);
+  constexpr Id most_components = 1 << 16;
+  if (layout.components < 1 || layout.components > most_components) {
+    fail("an image has 1 to {} components, not {}", most_components, layout.components);
+  }
+}
+
+AnyArray read_tuples(const InputFile& header, const VolumeLayout& layout, Span points) {
+  const Id all = layout.image.extent.point_count();
+  const Span values{points.begin * layout.components,
+                    checked_product(points.end, layout.components)};
+  if (!layout.are_components_apart) return read_values(header, layout, values);
+  const AnyArray whole = points.size() == all ? read_values(header, layout, values) : AnyArray();
+  std::vector<AnyArray> volumes;
+  volumes.reserve(layout.components);
+  for (Id start = 0; std::ssize(volumes) < layout.components; start += all) {
+    volumes.push_back(
+        points.size() == all
+            ? slice(whole, start, all)
+            : read_values(header, layout, {start + points.begin, start + points.end}));
+  }
+  return interleave(volumes);
+}
+
+Dataset read_part(const InputFile& header, const VolumeLayout& layout, const Extent& extent,
+                  Span points, const ReadOptions& options) {
+  FieldCollector fields(options);
+  fields.add(Association::point,
+             {layout.field_name, {}, static_cast<int>(layout.components), Role::scalars},
+             [&](Field& field) { field.values = read_tuples(header, layout, points); });
+  Image image = layout.image;
+  image.extent = extent;
+  return fields.finish(image);
 }
 
 }  // namespace
 
 Dataset read_volume(const InputFile& header, const VolumeLayout& layout,
                     const ReadOptions& options) {
-  validate(layout.image.extent);
-  constexpr Id most_components = 1 << 16;
-  if (layout.components < 1 || layout.components > most_components) {
-    fail("an image has 1 to {} components, not {}", most_components, layout.components);
-  }
-  const auto decode = [&](Field& field) {
-    field.values = read_values(header, layout);
-    if (!layout.are_components_apart) return;
-    const Id points = layout.image.extent.point_count();
-    std::vector<AnyArray> volumes;
-    volumes.reserve(layout.components);
-    for (Id component = 0; component < layout.components; ++component) {
-      volumes.push_back(slice(field.values, component * points, points));
-    }
-    field.values = interleave(volumes);
+  check(layout);
+  const Extent& extent = layout.image.extent;
+  return read_part(header, layout, extent, {0, extent.point_count()}, options);
+}
+
+std::optional<GridFile> open_volume_grid(const std::filesystem::path& path,
+                                         VolumeLayout (*layout_of)(const InputFile&)) {
+  const auto header = std::make_shared<const InputFile>(path);
+  const VolumeLayout layout = header->read(layout_of);
+  check(layout);
+  if (layout.compression != Compression::none || layout.is_text) return std::nullopt;
+  const auto read = [=](const Slab& slab, const ReadOptions& options) {
+    return in_file(path, [&] {
+      Dataset part = header->read([&](const InputFile& file) {
+        return read_part(file, layout, slab.extent, slab.points, options);
+      });
+      header->release_all();
+      validate(part);
+      return part;
+    });
   };
-  FieldCollector fields(options);
-  fields.add(Association::point,
-             {layout.field_name, {}, static_cast<int>(layout.components), Role::scalars}, decode);
-  return fields.finish(layout.image);
+  return GridFile{layout.image.extent, layout.components * size_of(layout.form.type), read};
 }
 
 }  // namespace sluice::io

@@ -32,12 +32,10 @@ VolumeLayout nrrd_layout(const InputFile& file);
 Dataset read_volume(const InputFile& header, const VolumeLayout& layout,
                     const ReadOptions& options);
 
-inline Dataset read_metaimage(const InputFile& file, const ReadOptions& options) {
-  return read_volume(file, metaimage_layout(file), options);
-}
+struct GridFile;
 
-inline Dataset read_nrrd(const InputFile& file, const ReadOptions& options) {
-  return read_volume(file, nrrd_layout(file), options);
-}
+/// The same file to be read in slabs; no value if its values are compressed, or are text.
+std::optional<GridFile> open_volume_grid(const std::filesystem::path& path,
+                                         VolumeLayout (*layout_of)(const InputFile&));
 
 }  // namespace sluice::io

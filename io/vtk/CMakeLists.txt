@@ -24,7 +24,7 @@ file(GLOB sources CONFIGURE_DEPENDS formats/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(session|settle).cpp$")
 add_library(sluice_io_vtk MODULE ${sources})
 set_target_properties(sluice_io_vtk PROPERTIES OUTPUT_NAME sluice_io.vtk)
-target_link_libraries(sluice_io_vtk PRIVATE sluice_vtk_session)
+target_link_libraries(sluice_io_vtk PRIVATE sluice_filters sluice_vtk_session)
 
 # And it starts this, from its own folder.
 file(GLOB sources CONFIGURE_DEPENDS reader/*.cpp)

@@ -7,6 +7,8 @@
 #include <sluice/io/xml/arrays.hpp>
 #include <sluice/io/xml/names.hpp>
 
+#include <numeric>
+
 namespace sluice::io {
 namespace {
 
@@ -15,10 +17,6 @@ constexpr Id bytes_per_chunk = Id{1} << 16;
 std::string describe(const XmlElement& array) {
   const std::string* name = array.attribute("Name");
   return name == nullptr ? "an array" : fmt::format("array '{}'", *name);
-}
-
-bool is_text(const XmlElement& array) {
-  return equal_ignoring_case(array.attribute_or("format", "ascii"), "ascii");
 }
 
 /// Returns `work()`, and names the array and its place in whatever that throws.
@@ -85,6 +83,10 @@ std::vector<std::string> component_names(const XmlElement& array, int components
 }
 
 }  // namespace
+
+bool is_text(const XmlElement& array) {
+  return equal_ignoring_case(array.attribute_or("format", "ascii"), "ascii");
+}
 
 XmlArrays::XmlArrays(const XmlDocument& document, const NoteSink& note)
     : document_(document),
@@ -249,6 +251,27 @@ void XmlArrays::decode(const Payload& payload, ValueType stored, std::byte* targ
   }
 }
 
+AnyArray XmlArrays::decode_window(Payload payload, ValueType stored, Window window) const {
+  const auto width = static_cast<Id>(size_of(stored));
+  Id begin = window.first * width;
+  Id end = begin + window.count * width;
+  if (compression_ == Compression::none) {
+    payload.stored = payload.stored.after(begin);
+  } else if (window.count > 0) {
+    // Whole blocks, which begin and end with whole values.
+    const Id stride = std::lcm(payload.block_bytes, width);
+    begin = begin / stride * stride;
+    end = std::min(divide_rounding_up(end, stride) * stride, payload.bytes);
+    std::vector<Id>& starts = payload.block_starts;
+    starts.resize(divide_rounding_up(end, payload.block_bytes) + 1);
+    starts.erase(starts.begin(), starts.begin() + begin / payload.block_bytes);
+  }
+  payload.bytes = end - begin;
+  const AnyArray values(stored, payload.bytes / width);
+  decode(payload, stored, bytes_for_writing(values), stored);
+  return slice(values, window.first - begin / width, window.count);
+}
+
 bool XmlArrays::accepts(const XmlElement& array, const ArrayRequest& request, Id found) const {
   if (!request.count || found == *request.count) return true;
   // Twice as many would more likely be components that were not declared.
@@ -269,6 +292,7 @@ AnyArray XmlArrays::binary_numbers(const XmlElement& array, const ArrayRequest& 
       fail("its {} bytes are no whole number of values", payload.bytes);
     if (!accepts(array, request, count))
       fail("it has {} values where {} are needed", count, *request.count);
+    if (request.window) return decode_window(payload, stored, *request.window);
     const ValueType type = request.type.value_or(stored);
     const Id lead = request.begins_with_zero ? 1 : 0;
     document_.file().claim(std::max(payload.bytes, checked_product(count, size_of(type))));
@@ -299,7 +323,14 @@ AnyArray XmlArrays::text_numbers(const XmlElement& array, const ArrayRequest& re
 }
 
 AnyArray XmlArrays::numbers(const XmlElement& array, const ArrayRequest& request) const {
-  return is_text(array) ? text_numbers(array, request) : binary_numbers(array, request);
+  if (!is_text(array)) return binary_numbers(array, request);
+  const AnyArray values = text_numbers(array, request);
+  return request.window ? slice(values, request.window->first, request.window->count) : values;
+}
+
+Id XmlArrays::tuple_bytes(const XmlElement& array) const {
+  return checked_product(document_.count(array, "NumberOfComponents", 1),
+                         static_cast<Id>(size_of(stored_type(array))));
 }
 
 Id XmlArrays::most_values(const XmlElement& array) const {
@@ -312,7 +343,8 @@ Id XmlArrays::most_values(const XmlElement& array) const {
   return most;
 }
 
-void XmlArrays::read_field(const XmlElement& array, std::optional<Id> tuples, Field& field) const {
+void XmlArrays::read_field(const XmlElement& array, std::optional<Id> tuples, Field& field,
+                           std::optional<Window> wanted) const {
   const Id components = document_.count(array, "NumberOfComponents", 1);
   if (components < 1 || components > INT32_MAX) {
     document_.at(array).fail("{} cannot have {} components", describe(array), components);
@@ -321,6 +353,7 @@ void XmlArrays::read_field(const XmlElement& array, std::optional<Id> tuples, Fi
   field.component_names = component_names(array, field.components);
   std::optional<Id> count;
   if (tuples) count = checked_product(*tuples, components);
+  if (wanted) wanted = {wanted->first * components, wanted->count * components};
 
   const std::string& type = document_.required(array, "type");
   if (type == "String") {
@@ -339,7 +372,12 @@ void XmlArrays::read_field(const XmlElement& array, std::optional<Id> tuples, Fi
     document_.file().claim(*count);
     field.values = unpack_bits(bytes_of(packed), *count);
   } else {
-    field.values = numbers(array, {.count = count, .allows_surplus = true});
+    field.values = numbers(array, {.count = count, .allows_surplus = true, .window = wanted});
+    return;
+  }
+  // One of the wrong length is left as it is, for validation to refuse.
+  if (wanted && field.values.size() == count) {
+    field.values = slice(field.values, wanted->first, wanted->count);
   }
 }
 

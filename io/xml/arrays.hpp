@@ -7,6 +7,12 @@
 
 namespace sluice::io {
 
+/// Some of an array's values, or of its tuples.
+struct Window {
+  Id first = 0;
+  Id count = 0;
+};
+
 /// What a reader expects of an array.
 struct ArrayRequest {
   /// No value for as many as there are.
@@ -17,7 +23,12 @@ struct ArrayRequest {
   bool begins_with_zero = false;
   /// Some programs write a few values too many, which VTK passes over.
   bool allows_surplus = false;
+  /// The values that are wanted, of which a binary array decodes few more; no value for all.
+  std::optional<Window> window;
 };
+
+/// Whether the array is written as numbers in text.
+bool is_text(const XmlElement& array);
 
 /// Decodes the DataArray elements of one document, in every encoding and compression.
 class XmlArrays {
@@ -28,8 +39,12 @@ class XmlArrays {
   /// A number that the array's count of values does not exceed.
   Id most_values(const XmlElement& array) const;
 
-  /// Fills in all of `field` but its name and role.
-  void read_field(const XmlElement& array, std::optional<Id> tuples, Field& field) const;
+  /// What a tuple takes in memory.
+  Id tuple_bytes(const XmlElement& array) const;
+
+  /// Fills in all of `field` but its name and role, with all of its tuples or some.
+  void read_field(const XmlElement& array, std::optional<Id> tuples, Field& field,
+                  std::optional<Window> wanted = {}) const;
 
  private:
   /// A binary array after its header. Without compression it has no blocks.
@@ -51,6 +66,7 @@ class XmlArrays {
   void decode(const Payload& payload, ValueType stored, std::byte* target, ValueType type) const;
   void decode_blocks(const Payload& payload, BinaryForm form, std::byte* target,
                      ValueType type) const;
+  AnyArray decode_window(Payload payload, ValueType stored, Window window) const;
   AnyArray binary_numbers(const XmlElement& array, const ArrayRequest& request) const;
   AnyArray text_numbers(const XmlElement& array, const ArrayRequest& request) const;
   bool accepts(const XmlElement& array, const ArrayRequest& request, Id found) const;

@@ -3,6 +3,7 @@
 #include <sluice/data/host_arrays.hpp>
 #include <sluice/data/validate.hpp>
 #include <sluice/io/common/field_collector.hpp>
+#include <sluice/io/common/grid_file.hpp>
 #include <sluice/io/common/hexahedra.hpp>
 #include <sluice/io/common/numbers.hpp>
 #include <sluice/io/common/pieces.hpp>
@@ -30,30 +31,105 @@ const XmlElement* find_array(const XmlElement* parent, std::string_view name) {
   return nullptr;
 }
 
+std::vector<const XmlElement*> pieces_of(const XmlDocument& document) {
+  const XmlElement& content = document.content();
+  std::vector<const XmlElement*> pieces;
+  for (const XmlElement& child : content.children) {
+    if (child.name == "Piece") pieces.push_back(&child);
+  }
+  if (pieces.empty()) document.at(content).fail("<{}> has no <Piece>", content.name);
+  return pieces;
+}
+
+bool is_grid(const XmlDocument& document) {
+  return document.type() != "UnstructuredGrid" && document.type() != "PolyData";
+}
+
+Extent extent_of_piece(const XmlDocument& document, const XmlElement& piece) {
+  const Extent extent = extent_between(document.bounds(piece, "Extent").data());
+  validate(extent);
+  return extent;
+}
+
+bool has_text_arrays(const XmlElement& piece) {
+  return std::ranges::any_of(std::array{"PointData", "CellData", "Points"}, [&](const char* list) {
+    return std::ranges::any_of(arrays_in(piece.child(list)),
+                               [](auto* array) { return is_text(*array); });
+  });
+}
+
+/// All values where there is no slab.
+std::optional<Window> window_of(const Slab* slab, Span Slab::* items, Id components = 1) {
+  if (slab == nullptr) return std::nullopt;
+  return Window{(slab->*items).begin * components, (slab->*items).size() * components};
+}
+
 class XmlReader {
  public:
-  XmlReader(const InputFile& file, const ReadOptions& options)
-      : document_(file), arrays_(document_, options.note), options_(options) {}
+  XmlReader(const XmlDocument& document, const ReadOptions& options)
+      : document_(document), arrays_(document_, options.note), options_(options) {}
 
   Dataset read() const {
-    const XmlElement& content = document_.content();
     std::vector<Dataset> pieces;
-    for (const XmlElement& piece : content.children) {
-      if (piece.name == "Piece") pieces.push_back(read_piece(piece));
-    }
-    if (pieces.empty()) document_.at(content).fail("<{}> has no <Piece>", content.name);
+    for (const XmlElement* piece : pieces_of(document_)) pieces.push_back(read_piece(*piece));
     if (pieces.size() > 1) {
       for (const Dataset& piece : pieces) validate(piece);
     }
-    Dataset dataset = extent_of(pieces[0].geometry) != nullptr
-                          ? join_grids(pieces, options_.note)
-                          : join_meshes(std::move(pieces), options_.note);
-    dataset.global_fields = global_fields(content);
+    Dataset dataset = is_grid(document_) ? join_grids(pieces, options_.note)
+                                         : join_stored_meshes(std::move(pieces), options_);
+    dataset.global_fields = global_fields();
     return dataset;
   }
 
+  /// Of one of the file's pieces. It is validated.
+  Dataset read_slab(const XmlElement& piece, const Slab& slab) const {
+    Dataset dataset = read_piece(piece, &slab);
+    dataset.global_fields = global_fields();
+    validate(dataset);
+    return dataset;
+  }
+
+  Id bytes_of_piece(const XmlElement& piece) const {
+    Id points = 0;
+    Id cells = 0;
+    Id ids = 0;
+    if (is_grid(document_)) {
+      points = extent_of_piece(document_, piece).point_count();
+      cells = extent_of_piece(document_, piece).cell_count();
+    } else {
+      points = document_.count(piece, "NumberOfPoints");
+      for (const std::string list : {"Cells", "Verts", "Lines", "Polys", "Strips"}) {
+        const Id count = document_.count(piece, "NumberOf" + list, 0);
+        const XmlElement* array = find_array(piece.child(list), "connectivity");
+        cells += checked_product(count, 1);
+        if (count > 0 && array) ids += is_text(*array) ? 3 * count : arrays_.most_values(*array);
+      }
+    }
+    Id point_bytes = wanted_bytes(piece.child("PointData"), Association::point);
+    for (const XmlElement* array : arrays_in(piece.child("Points")))
+      point_bytes += arrays_.tuple_bytes(*array);
+    return checked_product(points, point_bytes) + ids * Id{sizeof(std::int32_t)} +
+           checked_product(cells, wanted_bytes(piece.child("CellData"), Association::cell));
+  }
+
  private:
-  Fields global_fields(const XmlElement& content) const {
+  Id wanted_bytes(const XmlElement* data, Association association) const {
+    const FieldCollector fields(options_);
+    const std::vector<const XmlElement*> arrays = arrays_in(data);
+    const bool may_be_default = arrays.size() == 1 && options_.fields.contains(association, "");
+    Id bytes = 0;
+    for (const XmlElement* array : arrays) {
+      const std::string name = array->attribute_or("Name", "");
+      if (may_be_default ||
+          fields.wants(association, {.name = name, .role = role_in(*data, name)})) {
+        bytes += arrays_.tuple_bytes(*array);
+      }
+    }
+    return bytes;
+  }
+
+  Fields global_fields() const {
+    const XmlElement& content = document_.content();
     FieldCollector fields(options_);
     for (const XmlElement* parent : {&content, content.child("Piece")}) {
       for (const XmlElement* array : arrays_in(parent->child("FieldData"))) {
@@ -67,35 +143,43 @@ class XmlReader {
     return fields.finish({}).global_fields;
   }
 
-  Dataset read_piece(const XmlElement& piece) const {
-    const Dataset bare{geometry_of(piece)};
+  Dataset read_piece(const XmlElement& piece, const Slab* slab = nullptr) const {
+    const Geometry geometry = geometry_of(piece, slab);
+    const Dataset stored{slab != nullptr ? Image{extent_of_piece(document_, piece)} : geometry};
     FieldCollector fields(options_);
-    collect(fields, Association::point, piece.child("PointData"), bare.point_count());
-    collect(fields, Association::cell, piece.child("CellData"), bare.cell_count());
-    Dataset dataset = fields.finish(bare.geometry);
+    collect(fields, Association::point, piece.child("PointData"), stored.point_count(),
+            window_of(slab, &Slab::points));
+    collect(fields, Association::cell, piece.child("CellData"), stored.cell_count(),
+            window_of(slab, &Slab::cells));
+    Dataset dataset = fields.finish(geometry);
     const auto version = parse_number<double>(document_.root().attribute_or("version", ""));
     if (version < 2.1) renumber_old_hexahedra(dataset);
     return dataset;
   }
 
-  void collect(FieldCollector& fields, Association association, const XmlElement* data,
-               Id tuples) const {
+  void collect(FieldCollector& fields, Association association, const XmlElement* data, Id tuples,
+               std::optional<Window> wanted) const {
     for (const XmlElement* array : arrays_in(data)) {
       const std::string name = array->attribute_or("Name", "");
       fields.add(association, {.name = name, .role = role_in(*data, name)},
-                 [=, this](Field& field) { arrays_.read_field(*array, tuples, field); });
+                 [=, this](Field& field) { arrays_.read_field(*array, tuples, field, wanted); });
     }
   }
 
-  Geometry geometry_of(const XmlElement& piece) const {
+  Geometry geometry_of(const XmlElement& piece, const Slab* slab) const {
     const std::string& type = document_.type();
     if (type == "UnstructuredGrid") return mesh_of(piece);
     if (type == "PolyData") return surface_of(piece);
-    const Extent extent = extent_between(document_.bounds(piece, "Extent").data());
-    validate(extent);
-    if (type == "StructuredGrid")
-      return CurvilinearGrid{extent, points(piece, extent.point_count())};
-    if (type == "RectilinearGrid") return rectilinear_grid_of(piece, extent);
+    const Extent stored = extent_of_piece(document_, piece);
+    const Extent extent = slab != nullptr ? slab->extent : stored;
+    if (type == "StructuredGrid") {
+      return CurvilinearGrid{
+          extent, points(piece, stored.point_count(), window_of(slab, &Slab::points, 3))};
+    }
+    if (type == "RectilinearGrid") {
+      const Dataset whole{rectilinear_grid_of(piece, stored)};
+      return (slab != nullptr ? slab_of(whole, *slab) : whole).geometry;
+    }
     Image image{extent};
     read_placement(document_, document_.content(), image);
     return image;
@@ -110,14 +194,14 @@ class XmlReader {
     return {extent, in_common_coordinates({along(0), along(1), along(2)})};
   }
 
-  AnyArray points(const XmlElement& piece, Id count) const {
+  AnyArray points(const XmlElement& piece, Id count, std::optional<Window> wanted = {}) const {
     const auto arrays = arrays_in(piece.child("Points"));
     if (arrays.empty() && count == 0) return {};
     if (arrays.empty()) document_.at(piece).fail("the piece lacks its {} points", count);
     const Id components = document_.count(*arrays[0], "NumberOfComponents", 3);
     if (components != 3)
       document_.at(*arrays[0]).fail("points have 3 components, not {}", components);
-    return as_coordinates(arrays_.numbers(*arrays[0], {3 * count}));
+    return as_coordinates(arrays_.numbers(*arrays[0], {.count = 3 * count, .window = wanted}));
   }
 
   const XmlElement& array_of(const XmlElement& piece, std::string_view list,
@@ -193,9 +277,28 @@ class XmlReader {
     return reader.faces();
   }
 
-  XmlDocument document_;
+  const XmlDocument& document_;
   XmlArrays arrays_;
   const ReadOptions& options_;
+};
+
+/// Stays open from slab to slab, since finding the arrays can take a pass over the file.
+struct OpenGrid {
+  explicit OpenGrid(const std::filesystem::path& path) : file(path) {
+    file.read([&](const InputFile&) { return &document.emplace(file); });
+  }
+
+  Dataset read(const XmlElement& piece, const Slab& slab, const ReadOptions& options) const {
+    const Dataset dataset = in_file(file.path(), [&] {
+      return file.read(
+          [&](const InputFile&) { return XmlReader(*document, options).read_slab(piece, slab); });
+    });
+    file.release_all();
+    return dataset;
+  }
+
+  InputFile file;
+  std::optional<XmlDocument> document;
 };
 
 }  // namespace
@@ -220,7 +323,43 @@ void read_placement(const XmlDocument& document, const XmlElement& element, Imag
 }
 
 Dataset read_xml(const InputFile& file, const ReadOptions& options) {
-  return XmlReader(file, options).read();
+  return XmlReader(XmlDocument(file), options).read();
+}
+
+std::size_t xml_bytes(const InputFile& file, const ReadOptions& options) {
+  const XmlDocument document(file);
+  const XmlReader reader(document, options);
+  std::size_t bytes = 0;
+  for (const XmlElement* piece : pieces_of(document)) bytes += reader.bytes_of_piece(*piece);
+  return bytes;
+}
+
+std::optional<GridFile> open_xml_grid(const std::filesystem::path& path,
+                                      const ReadOptions& options) {
+  const auto open = std::make_shared<const OpenGrid>(path);
+  const XmlDocument& document = *open->document;
+  const std::vector<const XmlElement*> pieces = pieces_of(document);
+  if (!is_grid(document) || has_text_arrays(*pieces[0])) return std::nullopt;
+  std::vector<GridFile> files;
+  std::vector<Extent> extents;
+  for (const XmlElement* piece : pieces) {
+    extents.push_back(extent_of_piece(document, *piece));
+    const Id bytes = XmlReader(document, options).bytes_of_piece(*piece);
+    files.push_back({extents.back(),
+                     static_cast<std::size_t>(
+                         divide_rounding_up(bytes, std::max<Id>(extents.back().point_count(), 1))),
+                     [open, piece](const Slab& slab, const ReadOptions& wanted) {
+                       return open->read(*piece, slab, wanted);
+                     }});
+  }
+  if (files.size() == 1) return files[0];
+  const Extent whole = extent_between(document.bounds(document.content(), "WholeExtent").data());
+  validate(whole);
+  return GridFile{
+      whole, files[0].bytes_per_point, [=](const Slab& slab, const ReadOptions& wanted) {
+        return slab_from_pieces(
+            whole, slab, extents, [&](std::size_t piece) { return files[piece]; }, wanted);
+      }};
 }
 
 }  // namespace sluice::io

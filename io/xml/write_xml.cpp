@@ -29,15 +29,6 @@ AnyArray zero_terminated(const Field& field) {
   return Array<std::int8_t>::copy_of(bytes);
 }
 
-std::string extent_text(const Extent& extent) {
-  std::vector<Id> bounds;
-  for (int axis = 0; axis < 3; ++axis) {
-    bounds.push_back(extent.first[axis]);
-    bounds.push_back(extent.first[axis] + extent.size[axis] - 1);
-  }
-  return fmt::to_string(fmt::join(bounds, " "));
-}
-
 /// Where each polyhedron's faces end, and -1 for other cells.
 AnyArray face_ends(const IdLists& streams) {
   const IdView first(streams.offsets);
@@ -118,25 +109,19 @@ class XmlWriter {
   }
 
   void add_arrays(std::string_view tag, const Fields& fields) {
-    print("      <{}", tag);
-    for (const Field& field : fields) {
-      if (find_field(fields, field.role) != &field || field.role == Role::none) continue;
-      print(R"( {}="{}")", xml_role_names[static_cast<int>(field.role)], xml_escaped(field.name));
-    }
-    print(">\n");
+    print("      <{}{}>\n", tag, xml_roles(fields));
     for (const Field& field : fields) add_array(field, tag == "FieldData");
     print("      </{}>\n", tag);
   }
 
-  void begin(std::string_view type, const std::string& attributes, const std::string& of_piece) {
-    type_ = type;
+  void begin(const std::string& attributes, const std::string& of_piece) {
     // Readers renumber higher-order hexahedra in older versions, and meshio refuses newer ones.
     print(R"(<?xml version="1.0"?>
 <VTKFile type="{}" version="{}" byte_order="LittleEndian" header_type="UInt64"{}>
   <{}{}>
 )",
-          type, has_higher_order_hexahedra(dataset_.geometry) ? "2.2" : "1.0",
-          encoding_ == Encoding::compressed ? R"( compressor="vtkZLibDataCompressor")" : "", type,
+          type_, has_higher_order_hexahedra(dataset_.geometry) ? "2.2" : "1.0",
+          encoding_ == Encoding::compressed ? R"( compressor="vtkZLibDataCompressor")" : "", type_,
           attributes);
     if (!dataset_.global_fields.empty()) add_arrays("FieldData", dataset_.global_fields);
     print("    <Piece{}>\n", of_piece);
@@ -144,9 +129,9 @@ class XmlWriter {
     add_arrays("CellData", dataset_.cell_fields);
   }
 
-  void begin_grid(std::string_view type, const Extent& extent, const std::string& attributes = {}) {
-    const std::string bounds = extent_text(extent);
-    begin(type, fmt::format(R"( WholeExtent="{}"{})", bounds, attributes),
+  void begin_grid(const Extent& extent, const std::string& attributes = {}) {
+    const std::string bounds = xml_extent(extent);
+    begin(fmt::format(R"( WholeExtent="{}"{})", bounds, attributes),
           fmt::format(R"( Extent="{}")", bounds));
   }
 
@@ -156,21 +141,16 @@ class XmlWriter {
     return {{"connectivity", lists.ids}, {"offsets", slice(lists.offsets, 1, lists.count())}};
   }
 
-  void add(const Image& image) {
-    begin_grid(
-        "ImageData", image.extent,
-        fmt::format(R"( Origin="{}" Spacing="{}" Direction="{}")", fmt::join(image.origin, " "),
-                    fmt::join(image.spacing, " "), fmt::join(image.direction, " ")));
-  }
+  void add(const Image& image) { begin_grid(image.extent, xml_placement(image)); }
 
   void add(const RectilinearGrid& grid) {
-    begin_grid("RectilinearGrid", grid.extent);
+    begin_grid(grid.extent);
     const auto& [x, y, z] = grid.coordinates;
     add_arrays("Coordinates", {{"x", x}, {"y", y}, {"z", z}});
   }
 
   void add(const CurvilinearGrid& grid) {
-    begin_grid("StructuredGrid", grid.extent);
+    begin_grid(grid.extent);
     add_points(grid.points);
   }
 
@@ -180,7 +160,7 @@ class XmlWriter {
     for (std::size_t part = 0; part < lists.size(); ++part) {
       counts += fmt::format(R"( NumberOf{}="{}")", xml_surface_parts[part], lists[part].count());
     }
-    begin("PolyData", {}, counts);
+    begin({}, counts);
     add_points(mesh.points);
     for (std::size_t part = 0; part < lists.size(); ++part) {
       if (lists[part].count() > 0) add_arrays(xml_surface_parts[part], list_arrays(lists[part]));
@@ -189,9 +169,8 @@ class XmlWriter {
 
   void add(const Mesh& mesh) {
     if (mesh.is_surface) return add_surface(mesh);
-    begin("UnstructuredGrid", {},
-          fmt::format(R"( NumberOfPoints="{}" NumberOfCells="{}")", dataset_.point_count(),
-                      mesh.cells.count));
+    begin({}, fmt::format(R"( NumberOfPoints="{}" NumberOfCells="{}")", dataset_.point_count(),
+                          mesh.cells.count));
     add_points(mesh.points);
     Fields arrays = list_arrays(point_lists(mesh.cells));
     arrays.push_back({"types", types_of(mesh.cells)});
@@ -266,7 +245,7 @@ class XmlWriter {
 
   const Dataset& dataset_;
   Encoding encoding_;
-  std::string_view type_;
+  std::string_view type_ = xml_type(dataset_.geometry);
   std::vector<Retyping> stand_ins_;
   std::vector<PlacedArray> arrays_;
   /// What follows the last of the arrays.
@@ -279,6 +258,37 @@ std::string_view xml_extension(const Geometry& geometry) {
   if (const auto* mesh = std::get_if<Mesh>(&geometry)) return mesh->is_surface ? ".vtp" : ".vtu";
   if (std::holds_alternative<Image>(geometry)) return ".vti";
   return std::holds_alternative<RectilinearGrid>(geometry) ? ".vtr" : ".vts";
+}
+
+std::string xml_extent(const Extent& extent) {
+  std::vector<Id> bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    bounds.push_back(extent.first[axis]);
+    bounds.push_back(extent.first[axis] + extent.size[axis] - 1);
+  }
+  return fmt::to_string(fmt::join(bounds, " "));
+}
+
+std::string xml_placement(const Image& image) {
+  return fmt::format(R"( Origin="{}" Spacing="{}" Direction="{}")", fmt::join(image.origin, " "),
+                     fmt::join(image.spacing, " "), fmt::join(image.direction, " "));
+}
+
+std::string xml_roles(const Fields& fields) {
+  std::string text;
+  for (const Field& field : fields) {
+    if (find_field(fields, field.role) != &field || field.role == Role::none) continue;
+    text += fmt::format(R"( {}="{}")", xml_role_names[static_cast<int>(field.role)],
+                        xml_escaped(field.name));
+  }
+  return text;
+}
+
+std::string_view xml_type(const Geometry& geometry) {
+  if (const auto* mesh = std::get_if<Mesh>(&geometry))
+    return mesh->is_surface ? "PolyData" : "UnstructuredGrid";
+  if (std::holds_alternative<Image>(geometry)) return "ImageData";
+  return std::holds_alternative<RectilinearGrid>(geometry) ? "RectilinearGrid" : "StructuredGrid";
 }
 
 void write_xml(OutputFile& file, const Dataset& dataset, const WriteOptions& options) {

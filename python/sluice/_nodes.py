@@ -210,7 +210,7 @@ class _Output[R: Result](Node):
             threads: How many threads to use; by default one for each core.
             step: The step of a series, counting from 0; by default the first. -1 is the last.
             time: Instead of step: the one that is nearest to this time.
-            memory_limit: The most that the run's results may hold, as in "4G".
+            memory_limit: The most that the process may have resident, as in "4G".
         """
         return self._result(self._run(options))
 

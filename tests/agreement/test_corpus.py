@@ -42,6 +42,9 @@ def source(request, tmp_path_factory):
     if path.suffix not in READ_BY_STOCK:
         path = tmp_path_factory.mktemp("converted") / "input.vtm"
         subprocess.run(["sluice", "convert", *arguments, "-o", path, "--quiet"], check=True)
+        # Our filters weld a file's pieces that have ghosts, and VTK's take them as they are.
+        if "vtkGhostType" in entry["cell_fields"] and entry["kind"] == "vtkUnstructuredGrid":
+            arguments = [path]
     blocks = blocks_in(path)
     assert sum(block.GetNumberOfPoints() for block in blocks) >= entry["points"]
     return corpus.Source(entry["path"], arguments, blocks)

@@ -179,7 +179,7 @@ def test_a_side_file_replaces_no_file_of_a_series(sluice, series):
 @pytest.mark.parametrize(
     "command, status, words",
     [
-        ("", 2, "a command is needed: contour"),
+        ("", 2, "a command is needed: calculator"),
         ("contuor box.vtk", 2, "no command is named 'contuor' (did you mean contour?)"),
         ("contour", 2, "contour needs one file"),
         ("contour missing.vtk -o out.vtp", 1, "missing.vtk"),
@@ -213,7 +213,7 @@ def test_a_side_file_replaces_no_file_of_a_series(sluice, series):
         ("generate --device gpu", 2, "the choices are auto, cpu, cuda, kokkos"),
         ("generate --threads 0", 2, "threads takes at least 1"),
         ("generate --size 60000 -o out.vti", 1, "generate: out of memory"),
-        ("generate --memory-limit 100K", 1, "over the memory limit"),
+        ("generate ! merge-points --memory-limit 100K", 1, "over the memory limit"),
         ("generate --set generate.sise=3", 2, "(did you mean size?)"),
         ("generate -o a.vti --sweep generate.size=3,4", 2, "put {value} in the path"),
         ("convert box.vtk", 2, "convert needs -o"),

@@ -126,9 +126,9 @@ TEST_F(Incremental, ABranchEndsBeforeTheNextBegins) {
 TEST_F(Incremental, AMemoryLimitIsKeptOrTheRunFails) {
   const Graph graph{{supply("in", "f=0", 100'000), add("a", "in"), add("b", "a"), add("c", "b")}};
   engine = Engine({.cache_bytes = 0});
-  EXPECT_EQ(error(graph, {.memory_limit = 2 << 20}), "no error");
+  EXPECT_EQ(error(graph, {.memory_limit = 3 << 20}), "no error");
   EXPECT_EQ(error(graph, {.memory_limit = 1 << 20}),
-            "a: the run needs 1.53 MiB here, which is over the memory limit of 1 MiB");
+            "a: out of memory: the run would go over the memory limit of 1 MiB");
 }
 
 TEST_F(Incremental, OnlyWhatTheTargetsNeedIsCheckedAndRun) {

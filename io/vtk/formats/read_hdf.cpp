@@ -1,3 +1,5 @@
+#include <sluice/algorithms/memory_limit.hpp>
+#include <sluice/io/common/pieces.hpp>
 #include <sluice/io/vtk/bridge.hpp>
 #include <sluice/io/vtk/formats/read_hdf.hpp>
 #include <sluice/io/vtk/formats/session.hpp>
@@ -54,11 +56,28 @@ class HdfSource final : public Source {
     return times;
   }
 
-  Block read(const ReadOptions& options, const Nesting& /*nesting*/) const override {
-    std::optional<Block> mesh = read_hdf_mesh(path_, options);
+  Block read(const ReadOptions& options, const Nesting& nesting) const override {
+    std::optional<Block> mesh = read_hdf_mesh({path_}, options);
+    // What VTK allocates is out of the engine's sight.
+    if (const auto pieces = mesh ? nullptr : divide(options, nesting)) {
+      check_host_room(pieces->bytes({0, pieces->units()}));
+    }
     Block tree = mesh ? std::move(*mesh) : read_with_vtk(path_, options);
     for (Dataset* dataset : tree.leaves()) settle(*dataset, options);
-    return tree;
+    if (!mesh || tree.dataset || !options.welds) return tree;
+    const std::optional<HdfParts> parts = describe_hdf_mesh({path_}, options);
+    if (!parts || !parts->tell_of_neighbours) return tree;
+    return {.dataset = join_stored_meshes(take_leaves(std::move(tree)), options)};
+  }
+
+  std::optional<GridFile> open_grid(const ReadOptions& options) const override {
+    return open_hdf_image({path_}, options);
+  }
+
+  std::shared_ptr<Division> divide(const ReadOptions& options,
+                                   const Nesting& nesting) const override {
+    const std::shared_ptr<Division> slabs = Source::divide(options, nesting);
+    return slabs != nullptr ? slabs : divide_hdf(path_, options);
   }
 
  private:

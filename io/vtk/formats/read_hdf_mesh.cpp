@@ -1,142 +1,70 @@
 #include <sluice/algorithms/spare_memory.hpp>
 #include <sluice/data/cell_lists.hpp>
 #include <sluice/data/host_arrays.hpp>
-#include <sluice/io/common/cursor.hpp>
 #include <sluice/io/common/field_collector.hpp>
-#include <sluice/io/common/step.hpp>
-#include <sluice/io/vtk/formats/hdf_handle.hpp>
+#include <sluice/io/vtk/formats/hdf_input.hpp>
 #include <sluice/io/vtk/formats/read_hdf.hpp>
 #include <sluice/io/vtk/formats/session.hpp>
-#include <sluice/io/xml/names.hpp>
+
+#include <numeric>
 
 namespace sluice::io {
 namespace {
 
-/// The file holds something that only VTK's reader knows.
-struct Unusual {};
-
-/// The group /VTKHDF of a file. Paths are relative to it.
-class HdfInput {
- public:
-  explicit HdfInput(const std::filesystem::path& path)
-      : file_(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)),
-        root_(H5Gopen2(file_, "VTKHDF", H5P_DEFAULT)) {}
-
-  bool has(const std::string& path) const {
-    return H5Lexists(root_, path.c_str(), H5P_DEFAULT) > 0;
-  }
-
-  /// Empty if there is no such attribute.
-  std::string text(const std::string& path, std::string_view name) const {
-    const HdfHandle attribute(
-        H5Aopen_by_name(root_, path.c_str(), std::string(name).c_str(), H5P_DEFAULT, H5P_DEFAULT));
-    if (attribute < 0) return {};
-    const HdfHandle type(H5Aget_type(attribute));
-    if (H5Tget_class(type) != H5T_STRING ||
-        H5Sget_simple_extent_npoints(HdfHandle(H5Aget_space(attribute))) != 1) {
-      throw Unusual();
-    }
-    std::string found(H5Tget_size(type), '\0');
-    char* allocated = nullptr;
-    H5Aread(attribute, type,
-            H5Tis_variable_str(type) > 0 ? static_cast<void*>(&allocated) : found.data());
-    if (allocated != nullptr) found = allocated;
-    H5free_memory(allocated);
-    return found.substr(0, found.find('\0'));
-  }
-
-  std::vector<std::string> members(const std::string& path) const {
-    std::vector<std::string> names;
-    const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) {
-      static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-      return 0;
-    };
-    if (has(path) && H5Literate_by_name(root_, path.c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr,
-                                        add, static_cast<void*>(&names), H5P_DEFAULT) < 0) {
-      fail("{} is damaged", path);
-    }
-    return names;
-  }
-
-  /// Rows of an array, or all from `first` on, as `type` or else as they are stored.
-  Field rows(const std::string& path, Id first, std::optional<Id> count,
-             std::optional<ValueType> type = {}) const {
-    const HdfHandle array(H5Dopen2(root_, path.c_str(), H5P_DEFAULT));
-    if (array < 0) fail("{} is missing or damaged", path);
-    const HdfHandle place(H5Dget_space(array));
-    std::array<hsize_t, H5S_MAX_RANK> shape{0, 1};
-    const int rank = H5Sget_simple_extent_dims(place, shape.data(), nullptr);
-    if (rank < 1 || rank > 2 || shape[1] < 1 || shape[1] > INT32_MAX) throw Unusual();
-    const auto stored = static_cast<Id>(shape[0]);
-    const Id wanted = count.value_or(stored - first);
-    if (first < 0 || wanted < 0 || wanted > stored - first) {
-      fail("{} has {} rows, and not {} from row {} on", path, stored, wanted, first);
-    }
-    const auto width = static_cast<Id>(shape[1]);
-    const ValueType result = type ? *type : type_of(array);
-    const Id row_bytes = width * static_cast<Id>(size_of(result));
-    check_fits_memory(checked_product(wanted, row_bytes));
-    const AnyArray values(result, wanted * width);
-    const Step step("read", wanted);
-    const Id slab = std::max<Id>((Id{16} << 20) / row_bytes, 1);
-    for (Id done = 0; done < wanted; done += slab) {
-      const std::array<hsize_t, 2> start{static_cast<hsize_t>(first + done)};
-      shape[0] = std::min(slab, wanted - done);
-      H5Sselect_hyperslab(place, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr);
-      // Ids that do not fit are clamped, and then fail validation.
-      if (H5Dread(array, hdf_type(result), HdfHandle(H5Screate_simple(rank, shape.data(), nullptr)),
-                  place, H5P_DEFAULT, bytes_for_writing(values) + done * row_bytes) < 0) {
-        fail("{} is damaged, or packed with a filter that HDF5 lacks", path);
-      }
-      step.advance(shape[0]);
-    }
-    return {.values = values, .components = static_cast<int>(width)};
-  }
-
-  /// A count or an offset.
-  Id number(const std::string& path, Id row, Id column = 0) const {
-    const AnyArray values = rows(path, row, 1, ValueType::int64).values;
-    if (column >= values.size()) fail("{} has only {} columns", path, values.size());
-    return checked_product(IdView(values)[column], 1);
-  }
-
- private:
-  static ValueType type_of(hid_t array) {
-    const HdfHandle native(H5Tget_native_type(HdfHandle(H5Dget_type(array)), H5T_DIR_ASCEND));
-    for (int number = 0; number <= static_cast<int>(ValueType::float64); ++number) {
-      const auto type = static_cast<ValueType>(number);
-      if (H5Tequal(native, hdf_type(type)) > 0) return type;
-    }
-    throw Unusual();
-  }
-
-  HdfHandle file_;
-  HdfHandle root_;
-};
-
 /// The parts of one step lie one after another in the same arrays.
 class HdfMeshReader {
  public:
-  HdfMeshReader(const std::filesystem::path& path, const ReadOptions& options)
-      : file_(path), options_(options), step_(static_cast<Id>(options.step)) {
+  HdfMeshReader(const HdfGroup& group, const ReadOptions& options)
+      : file_(group.file, group.path, options.step), options_(options) {
     const std::string type = file_.text(".", "Type");
     if (type == "PolyData") lists_ = {{"Vertices/"}, {"Lines/"}, {"Polygons/"}, {"Strips/"}};
     if (type == "UnstructuredGrid") lists_ = {{""}};
     if (lists_.empty() || file_.has("NumberOfFaces")) throw Unusual();
   }
 
-  Block read() {
-    const Id first = start("PartOffsets");
-    const Id parts = file_.has("Steps/NumberOfParts") ? file_.number("Steps/NumberOfParts", step_)
-                     : is_series_ ? throw Unusual()
-                                  : file_.rows("NumberOfPoints", 0, {}).values.size();
-    const Fields globals = global_fields();
-    Block tree;
-    for (Id part = first; part < first + parts; ++part) {
-      tree.children.push_back({.dataset = read_part(part)});
-      tree.children.back().dataset->global_fields = globals;
+  /// Each block is a part.
+  Block read(Span parts) {
+    pass_over(parts.begin);
+    const Fields globals = file_.global_fields();
+    Block tree{.children = std::vector<Block>(part_count())};
+    for (Id part = parts.begin; part < std::min<Id>(parts.end, std::ssize(tree.children)); ++part) {
+      Dataset& dataset = tree.children[part].dataset.emplace(read_part(first_part() + part));
+      dataset.global_fields = globals;
     }
-    return parts == 1 ? tree.children[0] : tree;
+    return tree.children.size() == 1 ? tree.children[0] : tree;
+  }
+
+  /// Throws Unusual for what `read` would.
+  HdfParts describe() const {
+    file_.global_fields();
+    HdfParts parts;
+    const auto tuple_bytes = [&](Association association) {
+      Id bytes = 0;
+      const std::string group = association == Association::point ? "PointData" : "CellData";
+      for (const std::string& name : file_.members(group)) {
+        const Field field{name, {}, 1, file_.role_of(group, name)};
+        const Field stored = file_.rows(fmt::format("{}/{}", group, name), 0, 0);
+        if (FieldCollector(options_).wants(association, field)) {
+          bytes += stored.components * static_cast<Id>(size_of(stored.values.type()));
+        }
+        parts.tell_of_neighbours =
+            parts.tell_of_neighbours || name == ghost::field_name ||
+            (association == Association::point && field.role == Role::global_ids);
+      }
+      return bytes;
+    };
+    parts.bytes.resize(part_count());
+    const auto add = [&](const std::string& counts, Id bytes_each) {
+      const std::vector<Id> numbers = counts_of(counts, part_count());
+      for (Id part = 0; part < std::ssize(numbers); ++part)
+        parts.bytes[part] += checked_product(numbers[part], bytes_each);
+    };
+    add("NumberOfPoints", 3 * Id{sizeof(float)} + tuple_bytes(Association::point));
+    for (const List& list : lists_) {
+      add(list.group + "NumberOfCells", tuple_bytes(Association::cell));
+      add(list.group + "NumberOfConnectivityIds", sizeof(std::int32_t));
+    }
+    return parts;
   }
 
  private:
@@ -147,23 +75,35 @@ class HdfMeshReader {
     Id ids = 0;
   };
 
-  Id start(const std::string& name, Id column = 0) const {
-    if (!is_series_) return 0;
-    if (!file_.has("Steps/" + name)) throw Unusual();
-    return file_.number("Steps/" + name, step_, column);
+  Id first_part() const { return file_.start("PartOffsets"); }
+
+  Id part_count() const {
+    const Id stored = file_.rows("NumberOfPoints", 0, {}).values.size();
+    const Id count = file_.is_series() ? file_.start("NumberOfParts") : stored;
+    if (count > stored) fail("a step has {} parts, and the file {}", count, stored);
+    return count;
   }
 
-  Fields global_fields() const {
-    Fields fields;
-    for (const std::string& name : file_.members("FieldData")) {
-      std::optional<Id> tuples;
-      if (is_series_) tuples = start("FieldDataSizes/" + name, 1);
-      Field field = file_.rows("FieldData/" + name, start("FieldDataOffsets/" + name), tuples);
-      if (is_series_ && field.components != start("FieldDataSizes/" + name)) throw Unusual();
-      field.name = name;
-      fields.push_back(std::move(field));
+  /// Of the step's first parts.
+  std::vector<Id> counts_of(const std::string& path, Id parts) const {
+    const Array<Id> counts =
+        file_.rows(path, first_part(), parts, ValueType::int64).values.as<Id>();
+    return {counts.host().begin(), counts.host().begin() + parts};
+  }
+
+  void pass_over(Id parts) {
+    const auto total = [&](const std::string& path) {
+      const std::vector<Id> counts = counts_of(path, parts);
+      return std::accumulate(counts.begin(), counts.end(), Id{0}, [](Id sum, Id count) {
+        return checked_product(sum + checked_product(count, 1), 1);
+      });
+    };
+    points_ = total("NumberOfPoints");
+    for (List& list : lists_) {
+      list.cells = total(list.group + "NumberOfCells");
+      list.ids = total(list.group + "NumberOfConnectivityIds");
+      cells_ += list.cells;
     }
-    return fields;
   }
 
   Cells read_cells(int index, Id part, Id point_count) {
@@ -171,9 +111,9 @@ class HdfMeshReader {
     const Id count = file_.number(list.group + "NumberOfCells", part);
     const Id size = file_.number(list.group + "NumberOfConnectivityIds", part);
     const Id first_cell =
-        start("CellOffsets", index) + std::exchange(list.cells, list.cells + count);
+        file_.start("CellOffsets", index) + std::exchange(list.cells, list.cells + count);
     const Id first_id =
-        start("ConnectivityIdOffsets", index) + std::exchange(list.ids, list.ids + size);
+        file_.start("ConnectivityIdOffsets", index) + std::exchange(list.ids, list.ids + size);
     if (count == 0) return {};
     const ValueType type = index_type_for(std::max(size, point_count));
     AnyArray offsets =
@@ -189,23 +129,12 @@ class HdfMeshReader {
                              file_.rows(list.group + "Connectivity", first_id, size, type).values);
   }
 
-  Role role_of(const std::string& group, const std::string& name) const {
-    const std::string own = file_.text(group + "/" + name, "Attribute");
-    for (std::size_t role = 1; role < xml_role_names.size(); ++role) {
-      if (equal_ignoring_case(own, xml_role_names[role]) ||
-          file_.text(group, xml_role_names[role]) == name) {
-        return static_cast<Role>(role);
-      }
-    }
-    return Role::none;
-  }
-
   void collect(FieldCollector& fields, Association association, Id earlier, Id count) const {
     const std::string group = association == Association::point ? "PointData" : "CellData";
     for (const std::string& name : file_.members(group)) {
-      fields.add(association, {.name = name, .role = role_of(group, name)},
+      fields.add(association, {.name = name, .role = file_.role_of(group, name)},
                  [=, this](Field& field) {
-                   const Id first = start(fmt::format("{}Offsets/{}", group, name)) + earlier;
+                   const Id first = file_.start(fmt::format("{}Offsets/{}", group, name)) + earlier;
                    const Field stored = file_.rows(fmt::format("{}/{}", group, name), first, count);
                    field.values = stored.values;
                    field.components = stored.components;
@@ -220,7 +149,7 @@ class HdfMeshReader {
       cells[list] = read_cells(list, part, point_count);
     Mesh mesh{.cells = is_surface() ? surface_cells(cells) : cells[0], .is_surface = is_surface()};
     cells = {};
-    const Field points = file_.rows("Points", start("PointOffsets") + points_, point_count);
+    const Field points = file_.rows("Points", file_.start("PointOffsets") + points_, point_count);
     if (points.components != 3) throw Unusual();
     mesh.points = as_coordinates(points.values);
     FieldCollector fields(options_);
@@ -234,8 +163,6 @@ class HdfMeshReader {
 
   HdfInput file_;
   const ReadOptions& options_;
-  Id step_;
-  bool is_series_ = file_.has("Steps");
   std::vector<List> lists_;
   /// How many the step's earlier parts have.
   Id points_ = 0;
@@ -244,10 +171,19 @@ class HdfMeshReader {
 
 }  // namespace
 
-std::optional<Block> read_hdf_mesh(const std::filesystem::path& path, const ReadOptions& options) {
+std::optional<Block> read_hdf_mesh(const HdfGroup& group, const ReadOptions& options, Span parts) {
   const auto lock = lock_libraries();
   try {
-    return HdfMeshReader(path, options).read();
+    return HdfMeshReader(group, options).read(parts);
+  } catch (const Unusual&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<HdfParts> describe_hdf_mesh(const HdfGroup& group, const ReadOptions& options) {
+  const auto lock = lock_libraries();
+  try {
+    return HdfMeshReader(group, options).describe();
   } catch (const Unusual&) {
     return std::nullopt;
   }

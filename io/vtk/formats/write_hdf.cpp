@@ -85,15 +85,18 @@ class DatasetGroup {
       : file_(file), path_(std::move(path)), is_series_(is_series), note_(note) {}
 
   void add(const Dataset& dataset, double time) {
-    if (is_series_) {
-      begin_group("/Steps");
-      append("/Steps/Values", Array<double>::copy_of({time}));
-    }
+    add_part(dataset);
+    end_step(time);
+  }
+
+  /// Only a mesh can have several in a step.
+  void add_part(const Dataset& dataset) {
+    if (is_series_) begin_group("/Steps");
     const auto* image = std::get_if<Image>(&dataset.geometry);
     std::vector<Id> point_shape;
     std::vector<Id> cell_shape;
     if (image != nullptr && dataset.point_count() > 1) {
-      if (steps_ == 0) add_image(*image);
+      if (parts_ == 0) add_image(*image);
       point_shape = row_shape(image->extent, 0);
       cell_shape = row_shape(image->extent, 1);
     } else {
@@ -101,7 +104,15 @@ class DatasetGroup {
     }
     add_fields("/PointData", dataset.point_fields, point_shape);
     add_fields("/CellData", dataset.cell_fields, cell_shape);
-    add_fields("/FieldData", dataset.global_fields, {});
+    if (parts_ == first_part_) add_fields("/FieldData", dataset.global_fields, {});
+    is_mesh_ = image == nullptr || dataset.point_count() <= 1;
+    ++parts_;
+  }
+
+  void end_step(double time) {
+    if (is_series_) append("/Steps/Values", Array<double>::copy_of({time}));
+    if (is_series_ && is_mesh_) append("/Steps/NumberOfParts", ids({parts_ - first_part_}));
+    first_part_ = parts_;
     ++steps_;
   }
 
@@ -111,7 +122,7 @@ class DatasetGroup {
 
  private:
   void begin_group(const std::string& name) {
-    if (steps_ == 0) file_.add_group(path_ + name);
+    if (parts_ == 0) file_.add_group(path_ + name);
   }
 
   Id append(const std::string& name, const AnyArray& values, const std::vector<Id>& row = {}) {
@@ -119,7 +130,7 @@ class DatasetGroup {
   }
 
   void note_step(const std::string& name, const std::vector<Id>& row) {
-    if (!is_series_) return;
+    if (!is_series_ || parts_ != first_part_) return;
     append("/Steps" + name, Array<Id>::copy_of(row),
            row.size() == 1 ? std::vector<Id>() : std::vector{std::ssize(row)});
   }
@@ -158,20 +169,21 @@ class DatasetGroup {
     std::string ids;
   };
 
-  /// Returns how many lists, and how many ids, the earlier steps have.
+  /// Returns how many lists, and how many ids, the earlier parts have.
   std::pair<Id, Id> add_lists(const ListNames& names, const IdLists& lists) {
     if (!names.count.empty()) append(names.count, ids({lists.count()}));
     append(names.id_count, ids({lists.ids.size()}));
     // A later step may need the wider ids.
     const ValueType type = is_series_ ? ValueType::int64 : lists.ids.type();
-    return {append(names.offsets, converted(lists.offsets, type)) - steps_,
+    return {append(names.offsets, converted(lists.offsets, type)) - parts_,
             append(names.ids, converted(lists.ids, type))};
   }
 
   void add_polyhedra(const Cells& cells) {
-    if (steps_ == 0) has_polyhedra_ = !cells.faces.empty();
+    if (parts_ == 0) has_polyhedra_ = !cells.faces.empty();
     if (!has_polyhedra_) {
-      if (!cells.faces.empty()) fail("polyhedra appear after the first step; write .pvd");
+      if (!cells.faces.empty())
+        fail("polyhedra appear after the first step or piece; write .pvd or .pvtu");
       return;
     }
     const auto zeros = [](Id count) { return multiples(0, count, ValueType::int64).as<Id>(); };
@@ -190,11 +202,10 @@ class DatasetGroup {
   void add_mesh(const Geometry& geometry) {
     if (extent_of(geometry) != nullptr) remark(note_, "the grid is written as an unstructured one");
     const Mesh mesh = explicit_mesh(geometry);
-    if (steps_ == 0) describe(file_, path_, mesh.is_surface ? "PolyData" : "UnstructuredGrid");
+    if (parts_ == 0) describe(file_, path_, mesh.is_surface ? "PolyData" : "UnstructuredGrid");
     append("/NumberOfPoints", ids({mesh.points.size() / 3}));
     note_step("/PointOffsets", {append("/Points", mesh.points, {3})});
-    note_step("/PartOffsets", {steps_});
-    note_step("/NumberOfParts", {1});
+    note_step("/PartOffsets", {parts_});
 
     std::vector<Id> earlier_cells;
     std::vector<Id> earlier_ids;
@@ -242,7 +253,7 @@ class DatasetGroup {
       const std::string array = fmt::format("{}/{}", group, name);
       note_step(fmt::format("{}Offsets/{}", group, name), {append(array, field.values, row)});
       if (is_global) note_step("/FieldDataSizes/" + name, {field.components, field.tuple_count()});
-      if (steps_ > 0 || field.role == Role::none || find_field(fields, field.role) != &field)
+      if (parts_ > 0 || field.role == Role::none || find_field(fields, field.role) != &field)
         continue;
       // Older readers look at the group, and newer ones at the array.
       const std::string role(xml_role_names[static_cast<int>(field.role)]);
@@ -257,13 +268,17 @@ class DatasetGroup {
   bool is_series_;
   const NoteSink& note_;
   Id steps_ = 0;
+  /// Of all steps so far, and the first of the present one.
+  Id parts_ = 0;
+  Id first_part_ = 0;
+  bool is_mesh_ = false;
   bool has_polyhedra_ = false;
 };
 
 class VtkHdfWriter final : public HdfWriter {
  public:
   VtkHdfWriter(const std::filesystem::path& path, const WriteOptions& options)
-      : note_(options.note) {
+      : note_(options.note), expects_series_(options.is_series) {
     const auto lock = lock_libraries();
     file_.emplace(path, options.encoding == Encoding::compressed);
   }
@@ -282,20 +297,35 @@ class VtkHdfWriter final : public HdfWriter {
       first_has_time_ = time.has_value();
       return;
     }
-    if (times_.size() == 2) add_first();
-    if (outline_of(data) != outline_) {
-      fail("the blocks, their fields or an image's grid change between steps; write .pvd");
-    }
+    if (first_) add_first();
+    check_outline(data);
     add_step(data, times_.back());
+  }
+
+  void add_piece(const Dataset& piece) override {
+    const auto lock = lock_libraries();
+    has_pieces_ = true;
+    if (first_) add_first();
+    Block data{.dataset = piece};
+    data.dataset->geometry = explicit_mesh(piece.geometry);
+    if (groups_.empty()) begin(data);
+    check_outline(data);
+    groups_[0].add_part(*data.dataset);
+  }
+
+  void end_pieces(std::optional<double> time) override {
+    const auto lock = lock_libraries();
+    first_has_time_ = time.has_value();
+    times_.push_back(time.value_or(static_cast<double>(times_.size())));
+    groups_[0].end_step(times_.back());
   }
 
   void finish() override {
     const auto lock = lock_libraries();
-    if (times_.size() == 1) {
-      if (first_has_time_)
-        remark(note_, fmt::format("left out the time {} of a lone step; .pvd keeps it", times_[0]));
-      add_first();
+    if (!is_series() && first_has_time_) {
+      remark(note_, fmt::format("left out the time {} of a lone step; .pvd keeps it", times_[0]));
     }
+    if (first_) add_first();
     for (const DatasetGroup& group : groups_) group.finish();
     if (is_series() && is_tree_) {
       // Without these too, VTK can forget that the blocks have steps, and give the first for all.
@@ -307,12 +337,15 @@ class VtkHdfWriter final : public HdfWriter {
   }
 
  private:
-  bool is_series() const { return times_.size() > 1; }
+  bool is_series() const { return times_.size() > 1 || (has_pieces_ && expects_series_); }
+
+  void check_outline(const Block& data) const {
+    if (outline_of(data) == outline_) return;
+    fail("the blocks, their fields or an image's grid change between steps; write .pvd");
+  }
 
   void add_first() {
-    const Block data = std::exchange(first_, {});
-    outline_ = outline_of(data);
-    is_tree_ = !data.dataset;
+    const Block data = *std::exchange(first_, {});
     begin(data);
     add_step(data, times_[0]);
   }
@@ -323,6 +356,8 @@ class VtkHdfWriter final : public HdfWriter {
   }
 
   void begin(const Block& data) {
+    outline_ = outline_of(data);
+    is_tree_ = !data.dataset;
     file_->add_group(root);
     if (data.dataset) {
       groups_.emplace_back(*file_, root, is_series(), note_);
@@ -351,12 +386,14 @@ class VtkHdfWriter final : public HdfWriter {
   }
 
   NoteSink note_;
+  bool expects_series_;
+  bool has_pieces_ = false;
   std::optional<HdfFile> file_;
   std::vector<DatasetGroup> groups_;
   std::string outline_;
   bool is_tree_ = false;
   std::vector<double> times_;
-  Block first_;
+  std::optional<Block> first_;
   bool first_has_time_ = false;
 };
 

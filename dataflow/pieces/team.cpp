@@ -1,0 +1,72 @@
+#include <sluice/dataflow/pieces/packing.hpp>
+#include <sluice/dataflow/pieces/team.hpp>
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <utility>
+
+namespace sluice {
+namespace {
+
+/// A rank's messages go with the gather if they are this short together.
+constexpr Id most_gathered_bytes = Id{64} << 10;
+
+/// How many ranks the launcher says that it has started: Hydra, Open MPI's, or srun.
+int launched_ranks() {
+  for (const char* name : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* count = std::getenv(name)) {
+      return static_cast<int>(std::strtol(count, nullptr, 10));
+    }
+  }
+  return 1;
+}
+
+}  // namespace
+
+void Team::collect(std::vector<Bytes> mine, FunctionRef<void(const Bytes&)> take) {
+  Id total = 0;
+  for (const Bytes& message : mine) total += message.size();
+  const bool are_short = !leads() && total <= most_gathered_bytes;
+  std::vector<Bytes> sent_at_once;
+  if (are_short) std::swap(sent_at_once, mine);
+  const std::vector<Bytes> offers = gather(pack(sent_at_once, std::ssize(mine)));
+  std::vector<std::vector<Bytes>> arrived(size());
+  std::vector<Id> awaited(offers.size());
+  for (std::size_t from = 0; from < offers.size(); ++from) {
+    unpack(offers[from], arrived[from], awaited[from]);
+  }
+  unpack(broadcast(pack(awaited)), awaited);
+
+  for (int from = 0; from < size(); ++from) {
+    for (const Bytes& message : arrived[from]) take(message);
+    for (Id index = 0; index < awaited[from]; ++index) {
+      Bytes message = from == rank() ? std::exchange(mine[index], {}) : Bytes();
+      if (from != 0) message = hand_over(from, message);
+      if (leads()) take(message);
+    }
+  }
+}
+
+Team& alone() {
+  static Team team;
+  return team;
+}
+
+Team& join_team() {
+  const char* setting = std::getenv("SLUICE_MPI");
+  const int ranks = launched_ranks();
+  if (ranks <= 1 || (setting != nullptr && setting == std::string("off"))) return alone();
+  try {
+    static const char in_this_library = 0;
+    Team& team = *reinterpret_cast<decltype(&sluice_start_mpi)>(
+        dlsym(load_device_module(&in_this_library, "mpi"), "sluice_start_mpi"))();
+    if (team.size() == ranks) return team;
+    throw Error(fmt::format("MPI sees {}; is the launcher that of another MPI?", team.size()));
+  } catch (const Error& error) {
+    throw Error(fmt::format("the {} ranks cannot share the run: {}", ranks, error.what()));
+  }
+}
+
+}  // namespace sluice
