@@ -91,7 +91,7 @@ AnyArray as_it_stands(const AnyArray& array) {
 
 void* expose(const AnyArray& array, const Device& device) {
   if (array.empty()) return nullptr;
-  const SharedBuffer buffer = array.buffer();
+  const SharedBuffer& buffer = array.buffer();
   const void* address = buffer->read(device.memory());
   expose(std::array<const Buffer*, 1>{buffer.get()}, device.memory());
   return const_cast<void*>(address);

@@ -14,6 +14,10 @@ nb::object checked(PyObject* result) {
   return nb::steal(result);
 }
 
+nb::str decoded(std::span<const char> text, const char* errors) {
+  return nb::borrow<nb::str>(checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), errors)));
+}
+
 nb::object default_of(const Value& value, ParameterKind kind) {
   if (value.holds<bool>()) return nb::bool_(value.as<bool>());
   if (value.holds<std::string>()) return to_python(value.as<std::string>());
@@ -88,8 +92,7 @@ nb::dict describe_devices() {
 }
 
 void set_error(const char* class_name, std::string_view message) {
-  const nb::object text =
-      checked(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "backslashreplace"));
+  const nb::str text = decoded(message, "backslashreplace");
   PyErr_SetObject(nb::module_::import_("sluice._errors").attr(class_name).ptr(), text.ptr());
 }
 
@@ -114,8 +117,7 @@ std::string text_of(nb::handle text) {
 }
 
 nb::str to_python(std::string_view text) {
-  return nb::borrow<nb::str>(
-      checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape")));
+  return decoded(text, "surrogateescape");
 }
 
 Value value_of(nb::handle value) {
