@@ -3,7 +3,7 @@ install(FILES completions/sluice.bash DESTINATION share/bash-completion/completi
 install(FILES completions/sluice.zsh DESTINATION share/zsh/site-functions RENAME _sluice)
 install(FILES completions/sluice.fish DESTINATION share/fish/vendor_completions.d)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/gui)
+if(TARGET sluice-view)
   install(FILES desktop/sluice.desktop DESTINATION share/applications)
   install(FILES ../gui/resources/sluice.svg DESTINATION share/icons/hicolor/scalable/apps)
   install(FILES desktop/sluice.xml DESTINATION share/mime/packages)
