@@ -211,6 +211,7 @@ class _Output[R: Result](Node):
             step: The step of a series, counting from 0; by default the first. -1 is the last.
             time: Instead of step: the one that is nearest to this time.
             memory_limit: The most that the process may have resident, as in "4G".
+            pieces: Cuts the data into this many pieces, which go through one by one.
         """
         return self._result(self._run(options))
 

@@ -180,6 +180,15 @@ def test_a_series_is_taken_step_by_step():
     assert [time for time, _ in sluice.read("step_1.vti").steps()] == [None]
 
 
+def test_a_run_in_pieces_gives_the_whole_result(volume):
+    node = volume.contour(values=0.1)
+    whole = node.compute()
+    sluice.clear_cache()
+    joined = node.compute(pieces=3)
+    assert (joined.n_points, joined.n_cells) == (whole.n_points, whole.n_cells)
+    assert volume.histogram().compute(pieces=3)["count"].sum() == 12**3
+
+
 def test_blocks_are_named_after_their_nodes(volume):
     first, second = volume.contour(), volume.contour(count=2)
     tree = sluice.group(first, second, volume.group(first).named("contour2")).compute()
