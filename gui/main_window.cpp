@@ -12,6 +12,7 @@
 #include <QDockWidget>
 #include <QMimeData>
 #include <QProgressBar>
+#include <QProxyStyle>
 #include <QPushButton>
 #include <QScreen>
 #include <QScrollArea>
@@ -25,6 +26,19 @@
 
 namespace sluice::gui {
 namespace {
+
+/// A click on a slider's groove brings its handle there.
+class JumpingSliders : public QProxyStyle {
+ public:
+  using QProxyStyle::QProxyStyle;
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* details) const override {
+    return hint == SH_Slider_AbsoluteSetButtons
+               ? static_cast<int>(Qt::LeftButton)
+               : QProxyStyle::styleHint(hint, option, widget, details);
+  }
+};
 
 QWidget* scrolling(QWidget* content) {
   auto* area = new QScrollArea;
@@ -110,7 +124,7 @@ void set_up_application(const QString& theme_name) {
   QApplication::setApplicationName("viewer");
   QApplication::setDesktopFileName("sluice");
   QApplication::setWindowIcon(QIcon(":/resources/sluice.svg"));
-  QApplication::setStyle("Fusion");
+  QApplication::setStyle(new JumpingSliders("Fusion"));
   // Without a desktop to name a font, Qt falls back on a small and wide one.
   if (QApplication::font().family() == "Sans Serif")
     QApplication::setFont(QFont({"Inter", "Ubuntu", "Sans Serif"}, 10));

@@ -18,7 +18,14 @@ std::pair<Id, Id> counts_at(const render::Evaluation& evaluation, const render::
 Session::Session() {
   notifier_.setSingleShot(true);
   notifier_.callOnTimeout(this, [this] {
-    for (const auto& listener : listeners_) listener();
+    for (const auto& listener : listeners_) {
+      // Data that one panel cannot show must not end the program, and the work in it.
+      try {
+        listener();
+      } catch (const std::exception& error) {
+        complain(error.what());
+      }
+    }
   });
   // OpenGL starts while the window is built.
   paint("", [](render::Canvas&) { return Finish(); });
@@ -115,6 +122,8 @@ void Session::add_source(Node node) {
 
 void Session::set(const std::string& node, const std::string& key,
                   const std::optional<Value>& value, Gesture gesture) {
+  // An editor commits its text as it goes, which may be because its node has.
+  if (render::find_node(graph(), node) == nullptr) return;
   const auto change = [&](Draft& draft) {
     Node& target = draft.pipeline.graph.node(node);
     put(target.settings, key, value);
@@ -126,6 +135,7 @@ void Session::set(const std::string& node, const std::string& key,
 
 void Session::set_look(const std::string& node, const std::string& key,
                        const std::optional<Value>& value, Gesture gesture) {
+  if (render::find_node(graph(), node) == nullptr) return;
   const auto change = [&](Draft& draft) {
     Settings& look = draft.view.looks[node];
     put(look, key, value);

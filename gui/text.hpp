@@ -10,7 +10,7 @@
 namespace sluice::gui {
 
 inline QString qt(std::string_view text) {
-  return QString::fromUtf8(text.data(), std::ssize(text));
+  return QString::fromUtf8(QByteArrayView(text));
 }
 
 inline QLabel* plain_label(const QString& text = {}, const char* role = "") {

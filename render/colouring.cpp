@@ -39,10 +39,12 @@ int appeal_of(const Field& field, Association association, const Outcome& node,
       field.name == "id" || field.name.ends_with("Id") || field.name.ends_with("_id");
   const bool is_inherited = inherited && inherited->field == field.name;
   const bool is_real = is_floating(field.values.type()) || holds_colours(field);
+  // A series keeps to one field, though it be constant at some steps.
+  const bool varies = node.is_series || range.min < range.max;
   return 128 * is_new + 64 * is_inherited +
-         32 * (is_inherited && inherited->association == association) +
-         16 * (range.min < range.max) + 8 * (field.role == Role::scalars && !is_label) +
-         4 * is_real + 2 * (field.components <= 4) + (association == Association::point);
+         32 * (is_inherited && inherited->association == association) + 16 * varies +
+         8 * (field.role == Role::scalars && !is_label) + 4 * is_real +
+         2 * (field.components <= 4) + (association == Association::point);
 }
 
 /// Empty if no field is worth showing.

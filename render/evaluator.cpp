@@ -95,6 +95,7 @@ Evaluation Evaluator::evaluate(const Graph& graph, const RunOptions& options,
                       supervisor);
     });
     outcome.step = step;
+    outcome.is_series = times.size() > 1;
     outcome.version = fmt::format("{:016x}", std::hash<std::string>{}(recipe));
     if (outcome.mesh() != nullptr)
       runnable = {.name = node->name, .source = std::make_shared<HeldMesh>(outcome)};

@@ -17,6 +17,7 @@ struct Outcome {
   NodeReport report;
   /// Among the steps of the series that the node depends on.
   Id step = 0;
+  bool is_series = false;
 
   std::string error;
   /// Whether it did not run, for want of an input.

@@ -169,8 +169,8 @@ Look View::look(const std::string& node) const {
   const auto found = looks.find(node);
   if (found == looks.end()) return {};
   auto look = read_settings<Look>(look_parameters(), found->second);
-  if (look.range && !((*look.range)[0] <= (*look.range)[1] && std::isfinite((*look.range)[0]) &&
-                      std::isfinite((*look.range)[1]))) {
+  const auto [low, high] = look.range.value_or(std::array{0.0, 0.0});
+  if (low > high || std::isinf(low) || std::isinf(high)) {
     look.mistake = "range takes two finite numbers, the lower first";
     look.range.reset();
   }

@@ -80,7 +80,7 @@ void time_isovalue(Suite& suite, Driver& user, bool has_normals) {
   suite.print({.job = job,
                .milliseconds = milliseconds,
                .target_milliseconds = 30,
-               .remark = fmt::format("{} of it the contour, of {}  triangles",
+               .remark = fmt::format("{} of it the contour, of {} triangles",
                                      duration(user.session.outcome("contour").report.seconds),
                                      user.session.outcome("contour").contents->size.cells)});
 }

@@ -208,7 +208,8 @@ void draw_pictures(const Request& request) {
   RunOptions options = to_run_options(pipeline.run);
   const std::vector<double> size = numbers_of(size_parameter, request.picture);
   const std::vector<double> side = numbers_of(side_parameter, request.picture);
-  check_can_write(request.output);
+  const fs::path folder = fs::absolute(request.output).parent_path();
+  if (fs::exists(folder)) check_can_write(request.output);
 
   Console console(request.quiet);
   Steps steps(pipeline.graph, view, console);
@@ -221,6 +222,7 @@ void draw_pictures(const Request& request) {
   const std::size_t count =
       options.step || options.time ? 1 : std::max<std::size_t>(steps.times.size(), 1);
   Canvas canvas;
+  fs::create_directories(folder);
   // The camera stands still from the first step on that has something to see.
   bool is_aimed = false;
   for (std::size_t step = 0; step < count; ++step) {

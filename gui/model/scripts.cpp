@@ -30,7 +30,7 @@ std::string shell_word(const std::string& text) {
 
 std::string shell_option(std::string key, const Value& value) {
   std::ranges::replace(key, '_', '-');
-  const std::string option = " " + shell_word("--" + key);
+  std::string option = " " + shell_word("--" + key);
   if (value.holds<bool>() && value.as<bool>()) return option;
   // After a space, a value that begins with a minus sign, or is a lone !, would not be a value.
   return option + '=' + shell_word(to_text(value));

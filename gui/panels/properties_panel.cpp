@@ -125,17 +125,23 @@ class PropertiesPanel : public Panel {
     }
   }
 
+  /// The node that the form was made for, which for a moment may not be the selected one.
+  Node shown_node() const {
+    const Node* node = render::find_node(session_.graph(), name_);
+    return node == nullptr ? Node{} : *node;
+  }
+
   render::Box input_bounds() const {
-    const render::Outcome& input = session_.selected_input();
+    const render::Outcome& input = session_.outcome(render::first_input_of(shown_node()));
     return input.contents == nullptr ? render::Box{} : render::Box{input.contents->bounds};
   }
 
   void cut_by(const std::string& cutter) {
     const render::Box bounds = input_bounds();
-    if (bounds.empty() || cutter == cutter_of(*session_.selected_node())) return;
+    if (bounds.empty() || cutter == cutter_of(shown_node())) return;
     if (cutter == "plane") return session_.set(name_, "normal", Value::List{-1, 0, 0});
     if (cutter == "value") {
-      const Node& node = *session_.selected_node();
+      const Node node = shown_node();
       const render::Appearance* input = session_.appearance(render::first_input_of(node));
       if (input == nullptr || !input->colouring) return session_.set(name_, "value", 0);
       return session_.set(name_, "field",
@@ -155,8 +161,7 @@ class PropertiesPanel : public Panel {
       session_.set(name_, "normal", tidy_point(normal, 1));
     };
     const auto flip = [this, face] {
-      if (const auto plane = plane_of(*session_.selected_node(), input_bounds()))
-        face(plane->normal * -1);
+      if (const auto plane = plane_of(shown_node(), input_bounds())) face(plane->normal * -1);
     };
     form_->attach(
         "normal",
@@ -170,7 +175,7 @@ class PropertiesPanel : public Panel {
     const auto push = [this](const std::string&, const std::optional<Value>& offset,
                              Gesture gesture) {
       const render::Box bounds = input_bounds();
-      const std::optional<Plane> plane = plane_of(*session_.selected_node(), bounds);
+      const std::optional<Plane> plane = plane_of(shown_node(), bounds);
       const std::vector<double> wanted = numbers_in(offset.value_or(0));
       if (!plane || wanted.size() != 1) return;
       const Vector origin =

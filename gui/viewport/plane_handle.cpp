@@ -44,7 +44,7 @@ QPolygonF PlaneHandle::face() const {
   QPolygonF corners;
   for_each_edge(bounds.grown(plane_margin), [&](const Vector& from, const Vector& to) {
     const double share = dot(plane.origin - from, plane.normal) / dot(to - from, plane.normal);
-    if (!(share >= 0 && share <= 1)) return;
+    if (std::isnan(share) || share < 0 || share > 1) return;
     if (const auto pixel = screen.pixel_of(from + (to - from) * share)) corners.push_back(*pixel);
   });
   return convex_hull(corners);

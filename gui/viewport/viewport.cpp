@@ -63,7 +63,7 @@ void Viewport::keep_framed() {
   // It follows what grows, such as a warp, but not in the middle of a drag.
   render::Box both = framed_->box;
   both.include(bounds);
-  if (const std::optional<PlaneHandle> handle = plane_handle()) both.include(handle->bounds);
+
   if (both.diagonal() > 1.05 * framed_->box.diagonal() && !session_.is_dragging()) {
     framed_ = {both, both.corners()};
   }
@@ -72,8 +72,12 @@ void Viewport::keep_framed() {
 
 void Viewport::fit(Camera& camera) {
   const render::Stage stage = session_.view().stage();
-  // A grid and a plane are drawn around the bounds, and a series moves within them.
-  const bool needs_room = stage.grid || plane_handle() || session_.results()->scene.time;
+  const std::optional<PlaneHandle> handle = plane_handle();
+  if (handle) framed_->box.include(handle->bounds);
+  // Selecting another node then leaves the camera where it is.
+  if (handle) framed_->landmarks = framed_->box.corners();
+  // A grid is drawn around the bounds, and a series moves within them.
+  const bool needs_room = stage.grid || session_.results()->scene.time;
   camera.is_parallel = stage.parallel;
   camera.frame(
       needs_room ? framed_->box.grown(stage.grid ? 0.05 : 0).corners() : framed_->landmarks,
@@ -85,8 +89,7 @@ void Viewport::frame(std::optional<Vector> side) {
   const render::Scene& scene = session_.results()->scene;
   if (scene.bounds.empty() || !session_.camera) return;
   framed_ = {scene.bounds, scene.landmarks};
-  if (const std::optional<PlaneHandle> handle = plane_handle())
-    framed_->box.include(handle->bounds);
+
   move_camera([&](Camera& camera) {
     if (side) camera.look_from(*side);
     fit(camera);
@@ -155,8 +158,7 @@ void Viewport::photograph(std::function<Session::Finish(const QImage&)> take) {
 std::optional<PlaneHandle> Viewport::plane_handle() const {
   const Node* node = session_.selected_node();
   const render::Outcome& input = session_.selected_input();
-  if (!shows_planes_ || node == nullptr || input.contents == nullptr || picture_.isNull())
-    return std::nullopt;
+  if (!shows_planes_ || node == nullptr || input.contents == nullptr) return std::nullopt;
   const render::Box bounds{input.contents->bounds};
   const std::optional<Plane> plane = plane_of(*node, bounds);
   return plane ? std::optional(PlaneHandle{*plane, bounds, shown_}) : std::nullopt;
@@ -168,8 +170,8 @@ void Viewport::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(rect(), to_qt(shot(1).background()));
   if (picture_.isNull()) return;
   // Until a picture of the new size comes, the old one stays in the middle.
-  painter.translate(((width() - shown_.size.toSize().width()) / 2),
-                    ((height() - shown_.size.toSize().height()) / 2));
+  const QSize spare = (size() - shown_.size.toSize()) / 2;
+  painter.translate(spare.width(), spare.height());
   painter.drawImage(0, 0, picture_);
   painter.setRenderHint(QPainter::Antialiasing);
   if (requested_.scene != nullptr && requested_.scene->figures.empty()) {
@@ -215,9 +217,9 @@ bool Viewport::event(QEvent* event) {
 
 void Viewport::mousePressEvent(QMouseEvent* event) {
   pressed_at_ = last_pointer_ = event->position();
-  grasped_ = event->button() == Qt::LeftButton && event->modifiers() == Qt::NoModifier
-                 ? plane_handle()
-                 : std::nullopt;
+  const bool may_grasp = event->button() == Qt::LeftButton &&
+                         event->modifiers() == Qt::NoModifier && !picture_.isNull();
+  grasped_ = may_grasp ? plane_handle() : std::nullopt;
   hovered_ = grasped_ ? grasped_->part_at(pressed_at_) : PlaneHandle::Part::none;
   if (hovered_ == PlaneHandle::Part::none) grasped_.reset();
 }

@@ -8,6 +8,7 @@
 #include <QCheckBox>
 #include <QColorDialog>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QMenu>
@@ -217,11 +218,12 @@ Editor number_editor(const Setter& set) {
   const bool is_whole = set.parameter.kind == ParameterKind::integer;
   const auto span = std::make_shared<render::Scale>();
   QObject::connect(slider, &QSlider::valueChanged, [slider, set, span, is_whole](int notch) {
-    const double value = span->value_at(1.0 * notch / slider->maximum());
-    set(set.converted(
-            is_whole ? std::round(std::lerp(span->low, span->high, 1.0 * notch / slider->maximum()))
-                     : value),
-        slider->isSliderDown() ? Gesture::dragging : Gesture::once);
+    const double fraction = 1.0 * notch / slider->maximum();
+    const double value = is_whole ? std::round(std::lerp(span->low, span->high, fraction))
+                                  : span->value_at(fraction);
+    // The handle jumps to the pointer before it counts as held.
+    const bool is_held = QGuiApplication::mouseButtons() != Qt::NoButton;
+    set(set.converted(value), is_held ? Gesture::dragging : Gesture::once);
   });
   QObject::connect(slider, &QSlider::sliderReleased, set.reporter.end_gesture);
   return {

@@ -64,6 +64,11 @@ void Form::reset(const std::vector<Parameter>& parameters) {
     const Editor editor = make_editor(parameter, reporter_);
     QLabel* label = plain_label(title_of(parameter.name));
     label->setMinimumWidth(72);
+    constexpr int widest_label = 110;
+    if (label->sizeHint().width() > widest_label) {
+      label->setWordWrap(true);
+      label->setFixedWidth(widest_label);
+    }
     label->setToolTip(plain_tip(parameter.help));
     editor.widget->setToolTip(label->toolTip());
     editor.widget->setAccessibleName(label->text());

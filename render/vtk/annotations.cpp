@@ -22,6 +22,7 @@ class Sketcher {
         height(shot.height / shot.pixel_ratio),
         ink(ink_on(shot.background())),
         painter_(painter),
+        ground_(shot.background()),
         ratio_(shot.pixel_ratio) {}
 
   void fill(double left, double bottom, double right, double top, const Colour& colour) {
@@ -44,6 +45,9 @@ class Sketcher {
     font->SetFontSize(static_cast<int>(std::lround((is_bold ? 14 : 13) * ratio_)));
     font->SetBold(is_bold);
     font->SetColor(colour.red, colour.green, colour.blue);
+    // Text keeps its own ground, for where the data lies behind it.
+    font->SetBackgroundColor(ground_.red, ground_.green, ground_.blue);
+    font->SetBackgroundOpacity(justification == VTK_TEXT_CENTERED ? 0 : 0.8);
     font->SetJustification(justification);
     font->SetVerticalJustificationToCentered();
     // Without the spaces, VTK cuts off the edges of some letters.
@@ -58,6 +62,7 @@ class Sketcher {
   float pixel(double length) const { return static_cast<float>(std::round(length * ratio_)); }
 
   vtkContext2D& painter_;
+  Colour ground_;
   double ratio_;
 };
 

@@ -66,8 +66,8 @@ void dress_surface(vtkActor* actor, const Appearance& appearance, const Shot& sh
                               : style == Style::wireframe ? VTK_WIREFRAME
                                                           : VTK_SURFACE);
   property->SetEdgeVisibility(style == Style::edges);
-  property->SetEdgeColor(0.08, 0.09, 0.12);
-  property->SetEdgeOpacity(0.6);
+  property->SetEdgeColor(0.22, 0.24, 0.28);
+  property->SetEdgeOpacity(0.85);
   property->SetDiffuseColor(colour.red, colour.green, colour.blue);
   property->SetAmbientColor(colour.red, colour.green, colour.blue);
   property->SetOpacity(look.opacity);

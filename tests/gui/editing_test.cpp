@@ -101,9 +101,10 @@ TEST_F(Window, DragsAThresholdsBoundsWhichDoNotCross) {
 
   user->enter("min", "");
   QWidget* slider = user->find("max slider");
-  user->drag(slider, {slider->width() / 7, slider->height() / 2},
-             {slider->width(), slider->height() / 2});
+  user->drag(slider, slider->rect().center(), {slider->width(), slider->height() / 2});
   EXPECT_EQ(contents("threshold").size.cells, 20 * 20 * 20);
+  user->press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_EQ(contents("threshold").size.cells, 8);
 }
 
 TEST_F(Window, AddsAndRemovesIsovaluesOnTheHistogram) {

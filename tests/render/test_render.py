@@ -100,7 +100,18 @@ def test_a_series_gives_a_frame_per_step_from_one_camera():
     sluice("render 'step*.vti' --style surface --size 200,160 -o film.png")
     assert sorted(path.name for path in Path().glob("*.png")) == ["film_0000.png", "film_0001.png"]
     assert covered(pixels("film_0001.png")) > 1.3 * covered(pixels("film_0000.png"))
-    assert sluice("render 'step*.vti' --step -1 --size 64,64 -o last.png") == "wrote last.png\n"
+    assert sluice("render 'step*.vti' --step -1 --size 64,64 -o new/a.png") == "wrote new/a.png\n"
+
+
+def test_a_series_keeps_to_one_field():
+    for step, first in enumerate(["0 0", "0 1"]):
+        Path(f"two{step}.vtk").write_text(
+            "# vtk DataFile Version 3.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 2 1\n"
+            f"CELL_DATA 2\nFIELD fields 2\na 1 2 float\n{first}\nb 1 2 float\n1 0\n"
+        )
+    sluice("render 'two*.vtk' --range 0,1 --size 400,300 -o two.png")
+    for name in ("two_0000.png", "two_0001.png"):
+        assert np.abs(pixels(name)[150, 150].astype(int) - LOWEST).max() <= 2
 
 
 @pytest.mark.parametrize(
@@ -114,7 +125,7 @@ def test_a_series_gives_a_frame_per_step_from_one_camera():
         ("render ball.vti --colour-by g -o x.png", 1, "the fields are f"),
         ("render ball.vti --step 3 -o x.png", 1, "no step 3"),
         ("render missing.vti -o x.png", 1, "missing.vti"),
-        ("render ball.vti -o nowhere/x.png", 1, "cannot write"),
+        ("render ball.vti -o ball.vti/x.png", 1, "cannot write"),
         ("view ball.vti", 1, "no display"),
     ],
 )
