@@ -222,7 +222,8 @@ void draw_pictures(const Request& request) {
   const std::size_t count =
       options.step || options.time ? 1 : std::max<std::size_t>(steps.times.size(), 1);
   Canvas canvas;
-  fs::create_directories(folder);
+  std::error_code told_by_the_write;
+  fs::create_directories(folder, told_by_the_write);
   // The camera stands still from the first step on that has something to see.
   bool is_aimed = false;
   for (std::size_t step = 0; step < count; ++step) {
