@@ -125,8 +125,8 @@ SLUICE_FUNCTION void with_function(Operation operation, const Use& use) {
     SLUICE_CASE(modulo, floored_remainder(a, b));
     SLUICE_CASE(pow, std::pow(a, b));
     SLUICE_CASE(atan2, std::atan2(a, b));
-    SLUICE_CASE(min, (a < b) | (a != a) ? a : b);
-    SLUICE_CASE(max, (a > b) | (a != a) ? a : b);
+    SLUICE_CASE(min, a < b || std::isnan(a) ? a : b);
+    SLUICE_CASE(max, a > b || std::isnan(a) ? a : b);
     SLUICE_CASE(less, a < b ? Real{1} : Real{0});
     SLUICE_CASE(less_or_equal, a <= b ? Real{1} : Real{0});
     SLUICE_CASE(equal, a == b ? Real{1} : Real{0});

@@ -182,7 +182,7 @@ SLUICE_IMPLEMENT(move_to_cells_on, move_to_cells);
 }  // namespace
 
 AnyArray means_at_cells(const Geometry& geometry, const AnyArray& values, int components) {
-  const AnyArray reals = as_reals(values);
+  AnyArray reals = as_reals(values);
   if (reals.empty()) return reals;
   return with_real_type(reals.type(), [&]<class Real>() -> AnyArray {
     if (const Extent* extent = extent_of(geometry)) {

@@ -12,7 +12,8 @@ SLUICE_FUNCTION CellType unboxed(CellType type) {
 bool has_boxes(const Cells& cells) {
   if (cells.is_uniform()) return unboxed(cells.uniform_type) != cells.uniform_type;
   return any_of(cells.types, [] SLUICE_WORKLET(std::uint8_t type) {
-    return unboxed(static_cast<CellType>(type)) != static_cast<CellType>(type);
+    return static_cast<CellType>(type) == CellType::pixel ||
+           static_cast<CellType>(type) == CellType::voxel;
   });
 }
 

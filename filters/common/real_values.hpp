@@ -19,7 +19,7 @@ constexpr ValueType real_type_for(ValueType type) {
 template <class Real, class From>
 SLUICE_FUNCTION Real stored_as(From value) {
   const auto rounded = static_cast<Real>(value);
-  return rounded == rounded ? rounded : std::numeric_limits<Real>::quiet_NaN();
+  return std::isnan(rounded) ? std::numeric_limits<Real>::quiet_NaN() : rounded;
 }
 
 template <class Real>

@@ -118,12 +118,12 @@ SLUICE_FUNCTION void differentiate_scalars(const Real* values, Id count, const N
   const std::array<Real, 9> factors{Real(i.x), Real(j.x), Real(k.x), Real(i.y), Real(j.y),
                                     Real(k.y), Real(i.z), Real(j.z), Real(k.z)};
   for_each_lane(count, [=](Id lane) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto part = [&](int of) {
-        return factors[3 * axis + of] * around.change(values + lane, of);
-      };
-      gradients[3 * lane + axis] = stored_as<Real>(part(0) + part(1) + part(2));
-    }
+    const Real di = around.change(values + lane, 0);
+    const Real dj = around.change(values + lane, 1);
+    const Real dk = around.change(values + lane, 2);
+    gradients[3 * lane] = stored_as<Real>(factors[0] * di + factors[1] * dj + factors[2] * dk);
+    gradients[3 * lane + 1] = stored_as<Real>(factors[3] * di + factors[4] * dj + factors[5] * dk);
+    gradients[3 * lane + 2] = stored_as<Real>(factors[6] * di + factors[7] * dj + factors[8] * dk);
   });
 }
 

@@ -247,7 +247,7 @@ TEST_P(Calculator, TakesLongAndDeepExpressions) {
   std::string sum = "a";
   for (int term = 1; term < 5000; ++term) sum += "+a*" + std::to_string(term % 2);
   std::string nest = "a";
-  for (int depth = 0; depth < 100; ++depth) nest = std::to_string(depth) + "*a+(" + nest + ")";
+  for (int depth = 0; depth < 100; ++depth) nest.insert(0, std::to_string(depth) + "*a+(") += ")";
   const Dataset output =
       calculator(calculator(one_tuple(), {sum, "sum"}, device()), {nest}, device());
   EXPECT_EQ(values_of(output.point_fields, "sum"), Values{-7 * 2501});

@@ -17,4 +17,5 @@ target_compile_options(calculator PRIVATE -O1 -gline-tables-only -fno-sanitize-r
   -fsanitize=fuzzer,address,undefined -D_GLIBCXX_ASSERTIONS)
 target_link_options(calculator PRIVATE -fsanitize=fuzzer,address,undefined)
 target_include_directories(calculator PRIVATE ${root}/build/include)
-target_link_libraries(calculator PRIVATE ${libraries} fmt::fmt)
+# The kernels register themselves, so nothing names their library.
+target_link_libraries(calculator PRIVATE -Wl,--no-as-needed ${libraries} fmt::fmt)
