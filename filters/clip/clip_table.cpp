@@ -27,7 +27,7 @@ ClipState StateCodes::state_of(int code, KeptSide kept) const {
   return state;
 }
 
-ClipTable clip_table(const StateCodes& codes, std::span<const std::uint8_t> occurs, KeptSide kept) {
+ClipTable clip_table(const StateCodes& codes, std::span<const int> occurs, KeptSide kept) {
   std::vector<int> case_of_code(occurs.size());
   std::vector<int> first_crossing{0, 0};
   std::vector<CrossedEdge> crossings;

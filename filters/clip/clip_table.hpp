@@ -52,6 +52,6 @@ struct ClipTable {
 };
 
 /// `occurs` is not 0 for the codes that do.
-ClipTable clip_table(const StateCodes& codes, std::span<const std::uint8_t> occurs, KeptSide kept);
+ClipTable clip_table(const StateCodes& codes, std::span<const int> occurs, KeptSide kept);
 
 }  // namespace sluice

@@ -1,13 +1,14 @@
 // Each cell looks up its case, the crossed edges are welded, and the pieces are written.
 
+#include <sluice/algorithms/for_each_portion.hpp>
 #include <sluice/filters/clip/clip_table.hpp>
 #include <sluice/filters/clip/cut.hpp>
 #include <sluice/filters/clip/cut_polyhedra.hpp>
-#include <sluice/filters/common/add_pieces.hpp>
+#include <sluice/filters/common/add_piece.hpp>
 #include <sluice/filters/common/interpolate.hpp>
 #include <sluice/filters/common/make_cells.hpp>
 #include <sluice/filters/common/orientation.hpp>
-#include <sluice/filters/common/selection.hpp>
+#include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/common/weld.hpp>
 
 namespace sluice::SLUICE_DEVICE {
@@ -23,9 +24,9 @@ Cases find_cases(const Mesh& mesh, const StateCodes& state_codes, const Heights&
   const AnyCellsView cells(mesh.cells, this_device());
   const PointReader points(mesh.points, this_device());
   Array<std::uint16_t> code_array(mesh.cells.count);
-  Array<std::uint8_t> occurrences = filled<std::uint8_t>(state_codes.count(), 0);
+  Array<int> occurrences = filled<int>(state_codes.count(), 0);
   std::uint16_t* codes = write(code_array);
-  std::uint8_t* occurs = write(occurrences);
+  int* occurs = write(occurrences);
   for_each({"find cases", 1024}, mesh.cells.count, [=] SLUICE_WORKLET(Id cell) {
     const CellType type = cells.type(cell);
     const IdReader ids = cells.points(cell);
@@ -61,37 +62,56 @@ struct CaseView {
   }
 };
 
-Array<EdgeKey> list_crossings(const CaseView& mesh, const Offsets& counts) {
-  Array<EdgeKey> keys(counts.total);
+/// The ids of a crossed edge's ends, the lower first.
+template <class Index>
+using Crossing = std::array<Index, 2>;
+
+template <class Index>
+struct CrossingAt {
+  const Crossing<Index>* crossings;
+
+  SLUICE_FUNCTION Crossing<Index> operator()(Id i) const { return crossings[i]; }
+};
+
+struct EdgePoints {
+  /// Which point each crossing is.
+  AnyArray numbers;
+  Stencils stencils;
+};
+
+/// Of the cells' crossings and then those in `more`, which has two ids for each. Index holds any
+/// id, and the number of crossings.
+template <class Index>
+EdgePoints weld_crossings(const CaseView& mesh, const Offsets& counts, const AnyArray& more,
+                          const Heights& heights) {
+  Array<Index> ends(2 * counts.total + more.size());
+  copy_into(ids_as(value_type_of<Index>, more).template as<Index>(), ends, 2 * counts.total);
+  Crossing<Index>* keys = write(Array<Crossing<Index>>(ends.buffer()));
   const Offsets::View first = read(counts);
-  EdgeKey* out = write(keys);
   for_each({"list crossings", 1024}, counts.items, [=] SLUICE_WORKLET(Id cell) {
     const IdReader ids = mesh.cells.points(cell);
     const CrossedEdge* edges = mesh.crossings(cell);
-    EdgeKey* own = out + first[cell];
+    Crossing<Index>* own = keys + first[cell];
     for (int i = 0, count = mesh.crossing_count(cell); i < count; ++i) {
-      const Id high = ids[edges[i].high];
-      const Id low = ids[edges[i].low];
+      const auto high = static_cast<Index>(ids[edges[i].high]);
+      const auto low = static_cast<Index>(ids[edges[i].low]);
       own[i] = {std::min(high, low), std::max(high, low)};
     }
   });
-  return keys;
-}
+  const Welded<Index> welded =
+      weld<Index>(ends.size() / 2, CrossingAt<Index>{keys}, GroupName::rank);
 
-Stencils edge_stencils(const Array<EdgeKey>& crossings, const RankedBits& distinct,
-                       const Heights& heights) {
-  Stencils stencils{Array<Stencils::Term>(2 * distinct.count())};
-  const EdgeKey* keys = read(crossings);
+  Stencils stencils{Array<Stencils::Term>(2 * welded.lowest.count())};
   Stencils::Term* terms = write(stencils.terms);
-  for_each_set_bit({"weigh edges", 2048}, distinct, [=] SLUICE_WORKLET(Id word, SetBits bits) {
+  for_each_set_bit({"weigh edges", 2048}, welded.lowest, [=] SLUICE_WORKLET(Id word, SetBits bits) {
     for (const auto [bit, rank] : bits) {
-      const EdgeKey key = keys[word * word_bits + bit];
+      const Crossing<Index> key = keys[word * word_bits + bit];
       const double along = heights.crossing(key[0], key[1]);
       terms[2 * rank] = {key[0], 1 - along};
       terms[2 * rank + 1] = {key[1], along};
     }
   });
-  return stencils;
+  return {welded.groups, stencils};
 }
 
 /// A centre is a mean of corners and crossings, and so a weighted sum of the corners.
@@ -100,55 +120,76 @@ Stencils centre_stencils(const CaseView& mesh, const Offsets& counts, const Heig
   Stencils stencils{Array<Stencils::Term>(width * counts.total), width};
   const Offsets::View first = read(counts);
   Stencils::Term* all_terms = write(stencils.terms);
-  for_each({"weigh centres", 1024}, counts.total > 0 ? counts.items : 0,
-           [=] SLUICE_WORKLET(Id cell) {
-             const SubdivisionTable::Entry& entry = mesh.entry(cell);
-             const IdReader ids = mesh.cells.points(cell);
-             for (int centre = 0; centre < entry.added_count; ++centre) {
-               Stencils::Term* terms = all_terms + width * (first[cell] + centre);
-               for (int i = 0; i < width; ++i)
-                 terms[i] = {ids[i < mesh.cells.size(cell) ? i : 0], 0};
-               const SubdivisionTable::AddedNode& mean =
-                   mesh.table.pieces.added[entry.first_added + centre];
-               for (int i = 0; i < SubdivisionTable::AddedNode::most_terms && mean.weights[i] != 0;
-                    ++i) {
-                 const int node = mean.nodes[i];
-                 if (node < ClipCase::first_crossing) {
-                   terms[node].weight += mean.weights[i];
-                   continue;
-                 }
-                 const CrossedEdge edge = mesh.crossings(cell)[node - ClipCase::first_crossing];
-                 const double along = heights.crossing(ids[edge.high], ids[edge.low]);
-                 terms[edge.high].weight += mean.weights[i] * (1 - along);
-                 terms[edge.low].weight += mean.weights[i] * along;
-               }
-             }
-           });
+  const auto centres_of = [=] SLUICE_WORKLET(Id cell) {
+    return first_bits(mesh.entry(cell).added_count);
+  };
+  const auto weigh = [=] SLUICE_WORKLET(Id cell, Word portion) {
+    const IdReader ids = mesh.cells.points(cell);
+    for (const auto centre : SetBits(portion & first_bits(mesh.entry(cell).added_count), 0)) {
+      const auto& mean = mesh.table.pieces.added[mesh.entry(cell).first_added + centre.bit];
+      std::array<double, width> weights{};
+      for (int i = 0; i < SubdivisionTable::AddedNode::most_terms && mean.weights[i] != 0; ++i) {
+        const auto node = static_cast<std::uint8_t>(mean.nodes[i]);
+        const CrossedEdge edge =
+            node < width ? CrossedEdge{node, node} : mesh.crossings(cell)[node - width];
+        const double along = node < width ? 0 : heights.crossing(ids[edge.high], ids[edge.low]);
+        for (int corner = 0; corner < width; ++corner) {
+          weights[corner] += mean.weights[i] * (corner == edge.high  ? 1 - along
+                                                : corner == edge.low ? along
+                                                                     : 0);
+        }
+      }
+      Stencils::Term* terms = all_terms + width * (first[cell] + centre.bit);
+      for (int i = 0; i < width; ++i)
+        terms[i] = {ids[i < mesh.cells.size(cell) ? i : 0], weights[i]};
+    }
+  };
+  for_each_portion({"weigh centres", 1024}, counts.total > 0 ? counts.items : 0, centres_of, weigh);
   return stencils;
 }
 
-struct PieceMaker {
-  CaseView mesh;
+/// The ids of the nodes of the cells' pieces.
+struct NodeIds {
   Offsets::View first_crossing;
   Offsets::View first_centre;
-  /// Which point on an edge each crossing is.
-  const Id* numbers;
+  IdReader numbers;
   Id first_edge_point;
   Id first_centre_point;
 
-  template <class Out>
-  SLUICE_FUNCTION void operator()(Id cell, Out& out) const {
-    const SubdivisionTable::Entry entry = mesh.entry(cell);
-    const IdReader ids = mesh.cells.points(cell);
-    const Id crossings = first_crossing[cell] - ClipCase::first_crossing;
-    const Id centres = first_centre_point + first_centre[cell] - ClipCase::first_centre;
-    add_pieces(mesh.table.pieces, entry, cell, false, out, [&](int node) {
-      if (node < ClipCase::first_crossing) return ids[node];
-      return node < ClipCase::first_centre ? first_edge_point + numbers[crossings + node]
-                                           : centres + node;
-    });
+  SLUICE_FUNCTION Id operator()(Id cell, const IdReader& corners, int node) const {
+    if (node < ClipCase::first_crossing) return corners[node];
+    if (node >= ClipCase::first_centre)
+      return first_centre_point + first_centre[cell] + node - ClipCase::first_centre;
+    return first_edge_point + numbers[first_crossing[cell] + node - ClipCase::first_crossing];
   }
 };
+
+/// As make_cells, but a GPU can give each piece a thread, because the table says where it goes.
+MadeCells write_pieces(const CaseView& mesh, Id count, const NodeIds& id_of, Id point_count,
+                       Sources sources) {
+  const Offsets pieces = count_and_scan(
+      "count pieces", count, [=] SLUICE_WORKLET(Id cell) { return mesh.entry(cell).piece_count; });
+  const Offsets nodes = count_and_scan(
+      "count nodes", count, [=] SLUICE_WORKLET(Id cell) { return mesh.entry(cell).node_count; });
+  if (pieces.total == 0) return {};
+  CellRoom room(pieces, nodes, point_count, sources);
+  const CellRoom::View places = write(room);
+  const auto pieces_of = [=] SLUICE_WORKLET(Id cell) {
+    return first_bits(mesh.entry(cell).piece_count);
+  };
+  for_each_portion(
+      {"write pieces", 512}, count, pieces_of, [=] SLUICE_WORKLET(Id cell, Word portion) {
+        const SubdivisionTable::Entry entry = mesh.entry(cell);
+        const IdReader corners = mesh.cells.points(cell);
+        for (const auto piece : SetBits(portion & first_bits(entry.piece_count), 0)) {
+          auto out = places.at(cell, piece.bit,
+                               mesh.table.pieces.pieces[entry.first_piece + piece.bit].offset);
+          add_piece(mesh.table.pieces, entry, piece.bit, cell, false, out,
+                    [&](int node) { return id_of(cell, corners, node); });
+        }
+      });
+  return room.finish();
+}
 
 void add_points(Dataset& mesh, const Stencils& on_edges, const Stencils& centres,
                 const std::string& chosen) {
@@ -189,27 +230,24 @@ Dataset cut(const Dataset& input, const AnyArray& scalars, Number level, KeptSid
       count_and_scan("count centres", mesh.cells.count,
                      [=] SLUICE_WORKLET(Id cell) { return view.entry(cell).added_count; });
 
-  Array<EdgeKey> keys = list_crossings(view, crossings);
-  if (polyhedra) {
-    keys = Array<EdgeKey>(
-        concatenate(std::array<AnyArray, 2>{Array<Id>(keys.buffer()),
-                                            Array<Id>(polyhedra->crossings().buffer())})
-            .buffer());
-  }
-  const Welded<Id> welded = weld<Id>(keys.size(), EdgeKeyAt{read(keys)}, GroupName::rank);
-  Dataset result = input;
-  add_points(result, edge_stencils(keys, welded.lowest, heights),
-             centre_stencils(view, centres, heights), chosen);
-  keys = {};
-
+  const AnyArray more = polyhedra ? polyhedra->crossings() : Array<Id>();
   const Id first_new = input.point_count();
+  const EdgePoints on_edges = with_index_type(
+      index_type_for(std::max(first_new, crossings.total + more.size())),
+      [&]<class Index>() { return weld_crossings<Index>(view, crossings, more, heights); });
+  Dataset result = input;
+  add_points(result, on_edges.stencils, centre_stencils(view, centres, heights), chosen);
+
+  const NodeIds node_ids{read(crossings),
+                         read(centres),
+                         {on_edges.numbers, this_device()},
+                         first_new,
+                         first_new + on_edges.stencils.count()};
   MadeCells made =
-      make_cells({"write pieces", 512}, mesh.cells.count, result.point_count(), sources_for(input),
-                 PieceMaker{view, read(crossings), read(centres), read(welded.groups), first_new,
-                            first_new + welded.lowest.count()});
+      write_pieces(view, mesh.cells.count, node_ids, result.point_count(), sources_for(input));
   if (polyhedra) {
     const MadeCells solids =
-        polyhedra->cells(welded.groups, crossings.total, first_new, result.point_count());
+        polyhedra->cells(node_ids.numbers.from(crossings.total), first_new, result.point_count());
     made = {concatenate(made.cells, solids.cells, result.point_count()),
             concatenate(std::array<AnyArray, 2>{made.sources, solids.sources}).as<Id>()};
   }

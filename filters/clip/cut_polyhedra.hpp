@@ -5,7 +5,8 @@
 
 #include <sluice/filters/clip/clip_cases.hpp>
 #include <sluice/filters/common/cell_lists.hpp>
-#include <sluice/filters/contour/ring_clipper.hpp>
+#include <sluice/filters/common/id_reader.hpp>
+#include <sluice/filters/contour/heights.hpp>
 
 namespace sluice::SLUICE_DEVICE {
 
@@ -14,11 +15,11 @@ class CutPolyhedra {
   /// Takes all 3D cells for polyhedra.
   CutPolyhedra(const Mesh& mesh, const Heights& heights, KeptSide kept);
 
-  /// The corners of the faces that are new points.
-  Array<EdgeKey> crossings() const;
+  /// The two ids of each corner of a face that is a new point.
+  AnyArray crossings() const;
 
-  /// Crossing i is the point `first_new + numbers[first_number + i]`.
-  MadeCells cells(const Array<Id>& numbers, Id first_number, Id first_new, Id point_count) const;
+  /// Crossing i is the point `first_new + numbers[i]`.
+  MadeCells cells(const IdReader& numbers, Id first_new, Id point_count) const;
 
  private:
   int sides_;

@@ -3,9 +3,10 @@
 #include <sluice/algorithms/rank_bits.hpp>
 #include <sluice/filters/clip/cut_polyhedra.hpp>
 #include <sluice/filters/common/make_cells.hpp>
+#include <sluice/filters/common/selection.hpp>
 #include <sluice/filters/common/side_table.hpp>
-#include <sluice/filters/common/subset.hpp>
 #include <sluice/filters/contour/polyhedron.hpp>
+#include <sluice/filters/contour/ring_clipper.hpp>
 
 namespace sluice::SLUICE_DEVICE {
 namespace {
@@ -138,7 +139,7 @@ RankedBits find_crossings(const AnyArray& corners) {
                              [=] SLUICE_WORKLET(Id i) { return ends[2 * i] != ends[2 * i + 1]; }));
 }
 
-MadeCells assemble(const MadeCells& faces, const RankedBits& is_crossing, const Id* numbers,
+MadeCells assemble(const MadeCells& faces, const RankedBits& is_crossing, const IdReader& numbers,
                    int sides, Id first_new, Id point_count) {
   const Id face_count = faces.cells.count;
   const Id* sources = read(faces.sources);
@@ -170,16 +171,13 @@ CutPolyhedra::CutPolyhedra(const Mesh& mesh, const Heights& heights, KeptSide ke
       faces_(cut_faces(mesh, heights, kept, sides_)),
       is_crossing_(find_crossings(faces_.cells.connectivity)) {}
 
-Array<EdgeKey> CutPolyhedra::crossings() const {
-  const AnyArray ends = ids_as(ValueType::int64, faces_.cells.connectivity);
-  return Array<EdgeKey>(compact(ends, 2, {is_crossing_}).buffer());
+AnyArray CutPolyhedra::crossings() const {
+  return compact(faces_.cells.connectivity, 2, {is_crossing_});
 }
 
-MadeCells CutPolyhedra::cells(const Array<Id>& numbers, Id first_number, Id first_new,
-                              Id point_count) const {
+MadeCells CutPolyhedra::cells(const IdReader& numbers, Id first_new, Id point_count) const {
   if (faces_.cells.count == 0) return {};
-  return assemble(faces_, is_crossing_, read(numbers) + first_number, sides_, first_new,
-                  point_count);
+  return assemble(faces_, is_crossing_, numbers, sides_, first_new, point_count);
 }
 
 }  // namespace sluice::SLUICE_DEVICE

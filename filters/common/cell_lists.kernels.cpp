@@ -105,16 +105,25 @@ struct CellCopier {
 CellTypeSet cell_types_of(const Cells& cells) {
   CellTypeSet present;
   if (cells.is_uniform()) return present.set(static_cast<std::size_t>(cells.uniform_type));
-  Array<std::uint8_t> seen_array = filled<std::uint8_t>(std::ssize(present), 0);
-  std::uint8_t* seen = write(seen_array);
+  // The numbers of all types are below 128.
+  Array<Word> seen_array = filled<Word>(2, 0);
+  Word* seen = write(seen_array);
   const std::uint8_t* types = read(cells.types);
-  for_each({"find cell types", 8 * Kernel::default_grain}, cells.count,
-           [=] SLUICE_WORKLET(Id cell) {
-             if (atomic_load(seen[types[cell]]) == 0) atomic_store(seen[types[cell]], 1);
-           });
-  const auto flags = seen_array.host();
-  for (std::size_t number = 0; number < present.size(); ++number)
-    present[number] = flags[number] != 0;
+  const Id count = cells.count;
+  constexpr Id run = 32;
+  for_each({"find cell types", 1024}, (count + run - 1) / run, [=] SLUICE_WORKLET(Id index) {
+    Word low = 0;
+    Word high = 0;
+    for (Id cell = run * index; cell < std::min(run * (index + 1), count); ++cell) {
+      const Word bit = Word{1} << (types[cell] & 63);
+      low |= types[cell] < word_bits ? bit : 0;
+      high |= types[cell] < word_bits ? 0 : bit;
+    }
+    if ((low & ~atomic_load(seen[0])) != 0) atomic_or(seen[0], low);
+    if (high != 0 && (high & ~atomic_load(seen[1])) != 0) atomic_or(seen[1], high);
+  });
+  const auto words = seen_array.host();
+  present = CellTypeSet(words[1]) << word_bits | CellTypeSet(words[0]);
   return present;
 }
 
@@ -153,8 +162,13 @@ Cells concatenate(const Cells& first, const Cells& second, Id point_count) {
                           first.uniform_type == second.uniform_type &&
                           first.uniform_size == second.uniform_size;
   if (!is_uniform) {
-    whole = {whole.count, whole.connectivity, AnyArray(whole.index_type(), whole.count + 1),
-             Array<std::uint8_t>(whole.count), CellType::empty, 0, whole.faces};
+    whole = {whole.count,
+             whole.connectivity,
+             AnyArray(whole.index_type(), whole.count + 1),
+             Array<std::uint8_t>(whole.count),
+             CellType::empty,
+             0,
+             whole.faces};
   }
   with_index_type(whole.index_type(), [&]<class Index>() {
     if (!has_room) copy_ids<Index>(first.connectivity, whole.connectivity, 0);

@@ -46,6 +46,12 @@ struct CapMaker {
   }
 };
 
+struct EdgeKeyAt {
+  const EdgeKey* keys;
+
+  SLUICE_FUNCTION EdgeKey operator()(Id i) const { return keys[i]; }
+};
+
 /// Those of the contour's points, which thus keep their ids, and then those of the caps' corners.
 Array<EdgeKey> all_keys(const LevelSet& set, const Cells& caps, const RingClipper& clipper) {
   const Id contour_count = set.stencils.count();

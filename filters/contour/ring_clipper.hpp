@@ -9,12 +9,6 @@ namespace sluice {
 /// id twice, and so is every crossing at a point that ties with the isovalue.
 using EdgeKey = std::array<Id, 2>;
 
-struct EdgeKeyAt {
-  const EdgeKey* keys;
-
-  SLUICE_FUNCTION EdgeKey operator()(Id i) const { return keys[i]; }
-};
-
 /// Cuts polygons of any size along a contour, by the rule of cases.hpp. Its output is for
 /// make_cells: polygons that have the two ids of an EdgeKey for each corner.
 struct RingClipper {

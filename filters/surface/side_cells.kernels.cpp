@@ -1,6 +1,6 @@
 #include <sluice/algorithms/atomics.hpp>
 #include <sluice/algorithms/fill.hpp>
-#include <sluice/filters/common/add_pieces.hpp>
+#include <sluice/filters/common/add_piece.hpp>
 #include <sluice/filters/common/cell_bits.hpp>
 #include <sluice/filters/common/grid_orientation.hpp>
 #include <sluice/filters/common/make_cells.hpp>
@@ -107,9 +107,11 @@ struct SideMaker {
     const bool is_backward = backward[side] != 0;
     if (layouts != nullptr && type != CellType::polyhedron && !is_linear_solid(type)) {
       const IdReader ids = sides.cells().points(cell);
-      return add_pieces(patches,
-                        patches.entries[layouts[side] * patches_per_layout + numbers[side]], cell,
-                        is_backward, out, [&](int node) { return ids[node]; });
+      const auto& entry = patches.entries[layouts[side] * patches_per_layout + numbers[side]];
+      for (int piece = 0; piece < entry.piece_count; ++piece)
+        add_piece(patches, entry, piece, cell, is_backward, out,
+                  [&](int node) { return ids[node]; });
+      return;
     }
     const MeshSides::Corners corners = sides.corners(cell, numbers[side]);
     if (corners.size() == 3) return write_triangle(cell, corners, is_backward, out);
