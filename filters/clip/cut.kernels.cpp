@@ -39,7 +39,9 @@ Cases find_cases(const Mesh& mesh, const StateCodes& state_codes, const Heights&
       digits = 3 * digits + (height >= 0 ? 1 : 0) + (height == 0 ? 1 : 0);
     }
     codes[cell] = static_cast<std::uint16_t>(first + digits);
-    if (atomic_load(occurs[first + digits]) == 0) atomic_store(occurs[first + digits], 1);
+    // A GPU's threads would queue to load these few flags atomically, and a stale 0 does no harm.
+    int& flag = occurs[first + digits];
+    if ((is_gpu ? flag : atomic_load(flag)) == 0) atomic_store(flag, 1);
   });
   return {code_array, clip_table(state_codes, occurrences.host(), kept)};
 }
