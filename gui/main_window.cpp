@@ -211,7 +211,7 @@ void MainWindow::build_docks() {
   plot_ = add_dock("Plot", make_plot_panel(session_), Qt::BottomDockWidgetArea);
   resizeDocks({pipeline, display}, {310, 290}, Qt::Horizontal);
   resizeDocks({pipeline, properties, display, information, spreadsheet_, plot_},
-              {270, 540, 400, 410, 260, 260}, Qt::Vertical);
+              {320, 490, 400, 410, 260, 260}, Qt::Vertical);
   spreadsheet_->hide();
   plot_->hide();
 }

@@ -198,6 +198,8 @@ std::optional<Colouring> choose_colouring(const Outcome& node, const Look& look,
       .scale = {.is_logarithmic = look.log.value_or(follows && inherited->scale.is_logarithmic)},
       .is_direct =
           is_automatic && holds_colours(chosen.field) && (!follows || inherited->is_direct)};
+  colouring.holds_integers =
+      !is_floating(chosen.field.values.type()) && chosen.component.kind == Component::Kind::index;
   if (colouring.is_direct) {
     // A volume of colours is drawn by their brightness.
     colouring.scale = {0, 255 * std::sqrt(chosen.field.components)};

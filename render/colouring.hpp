@@ -17,6 +17,7 @@ struct Colouring {
   Scale scale;
   /// Whether the field holds the colours themselves, as bytes.
   bool is_direct = false;
+  bool holds_integers = false;
   /// The finite values of this node, and of the node that the scale comes from.
   Extremes own_values;
   Extremes scaled_values;

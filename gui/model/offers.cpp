@@ -119,6 +119,11 @@ Offer try_on_mesh(const NodeType& type, const render::Outcome& input, const Data
                   const std::vector<std::string>& fields) {
   const Contents sample_contents = contents_of({.dataset = sample});
   Offer offer{&type};
+  // With nothing to move, these two would run and change nothing.
+  if (type.name == "cell-to-point" && sample.cell_fields.empty())
+    return {&type, {}, "the data has no cell fields"};
+  if (type.name == "point-to-cell" && sample.point_fields.empty())
+    return {&type, {}, "the data has no point fields"};
   std::optional<Settings> tried;
   for (const std::string& field : fields) {
     const Settings settings = starting_settings(type, sample_contents, field);
@@ -167,7 +172,7 @@ std::vector<Offer> offers_for(const render::Outcome& input,
   }
   std::vector<Offer> offers;
   for (const NodeType* type : node_types()) {
-    if (type->open_source) continue;
+    if (type->name == "read") continue;
     Offer offer{type};
     if (!type->inputs.empty()) {
       const std::vector<PortType>& accepted = type->inputs.front().accepts;

@@ -252,11 +252,12 @@ class PipelinePanel : public QListWidget {
     if (row >= std::ssize(stations_)) return;
     const Node& node = stations_[row].node;
     const render::Outcome& outcome = session_.outcome(node.name);
+    const bool names_its_type =
+        node.name.substr(0, node.name.find_last_not_of("0123456789") + 1) == node.type;
     const bool has_eye = render::output_of(node) == PortType::mesh;
     paint_captioned(painter, area.adjusted(text_left(), 0, has_eye ? -eye_width : -8, 0),
                     qt(printable(node.name)), theme().text,
-                    node.name.starts_with(node.type) ? "" : qt(printable(node.type)),
-                    qt(state_of(node, outcome)),
+                    names_its_type ? "" : qt(printable(node.type)), qt(state_of(node, outcome)),
                     outcome.error.empty() ? theme().faint : theme().error);
     if (!has_eye) return;
     icon(is_shown(node) ? "shown" : "hidden")

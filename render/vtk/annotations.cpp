@@ -93,6 +93,8 @@ void draw_legend(Sketcher& sketcher, const Colouring& colouring, double bottom, 
   label(bottom + 0.5, scale.label(scale.low));
   label(top - 0.5, scale.label(scale.high));
   for (const Tick& tick : scale.ticks(static_cast<int>((top - bottom) / 45))) {
+    if (colouring.holds_integers && tick.label.find('.') != std::string::npos && tick.value < 1e6)
+      continue;
     const double y = std::lerp(bottom, top, scale.fraction_of(tick.value));
     if (y - bottom > 16 && top - y > 16) label(y, tick.label);
   }

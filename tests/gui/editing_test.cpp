@@ -196,15 +196,19 @@ TEST_F(Window, OffersOnlyFiltersThatApply) {
     user->press(Qt::Key_Escape);
     return names;
   };
-  EXPECT_EQ(offered(), std::set<std::string>{"generate"});
+  std::set<std::string> sources = offered();
+  EXPECT_TRUE(sources.contains("generate"));
+  for (const std::string& name : sources) EXPECT_TRUE(find_node_type(name)->inputs.empty());
   write_file("bare.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   user->open("bare.obj");
   EXPECT_TRUE(offered().contains("merge-points"));
   EXPECT_FALSE(offered().contains("contour"));
   open_ball();
   EXPECT_TRUE(offered().contains("contour"));
+  EXPECT_FALSE(offered().contains("cell-to-point"));
   user->add_filter("histogram");
-  EXPECT_EQ(offered(), (std::set<std::string>{"generate", "histogram", "write"}));
+  sources.insert({"histogram", "write"});
+  EXPECT_EQ(offered(), sources);
 }
 
 TEST_F(Window, KeepsTheLastGoodPictureBesideAnError) {
