@@ -34,6 +34,9 @@ if(SLUICE_WITH_PYTHON)
 endif()
 
 add_subdirectory(packaging)
+if(TARGET sluice_vtk_bridge)
+  add_subdirectory(plugin)
+endif()
 
 # What is defined above this line is installed.
 include(SluiceInstall)

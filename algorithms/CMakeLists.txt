@@ -18,6 +18,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Three widths of vector are worth their compile time; the variants in between are not.
   set(highway_definitions
     "HWY_DISABLED_TARGETS=(HWY_SSE2|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+  if(hwy_VERSION VERSION_LESS 1.3)
+    set(highway_definitions HWY_DISABLED_TARGETS=HWY_SSE4)
+  endif()
   target_compile_definitions(sluice_algorithms PRIVATE ${highway_definitions})
 endif()
 

@@ -45,6 +45,7 @@ foreach(folder algorithms data dataflow filters io)
   sluice_list_targets(${PROJECT_SOURCE_DIR}/${folder} targets)
   list(APPEND public_targets ${targets})
 endforeach()
+list(APPEND public_targets sluice_vtk)
 
 sluice_list_targets(${PROJECT_SOURCE_DIR} targets)
 foreach(target IN LISTS targets)

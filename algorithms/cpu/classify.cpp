@@ -8,6 +8,8 @@
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// This comes after those.
+#include <sluice/algorithms/cpu/old_highway.hpp>
 
 HWY_BEFORE_NAMESPACE();
 namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE {
@@ -25,7 +27,8 @@ HWY_INLINE Word classify_word(const T* values, Interval<T> interval) {
   };
   const std::size_t lanes = hn::Lanes(tag);
   Word word = 0;
-  if constexpr (sizeof(T) == 2 && HWY_TARGET == HWY_AVX2) {
+#if HWY_TARGET == HWY_AVX2 && (HWY_MAJOR > 1 || HWY_MINOR > 0)
+  if constexpr (sizeof(T) == 2) {
     // AVX2 takes the bits of 16-bit lanes with an instruction that some processors only emulate.
     const hn::Repartition<std::int8_t, decltype(tag)> bytes;
     for (std::size_t bit = 0; bit < Width; bit += 2 * lanes) {
@@ -33,11 +36,12 @@ HWY_INLINE Word classify_word(const T* values, Interval<T> interval) {
                   bytes, hn::OrderedDemote2MasksTo(bytes, tag, inside(bit), inside(bit + lanes)))
               << bit;
     }
-  } else {
-    HWY_UNROLL(16)
-    for (std::size_t bit = 0; bit < Width; bit += lanes)
-      word |= hn::BitsFromMask(tag, inside(bit)) << bit;
+    return word;
   }
+#endif
+  HWY_UNROLL(16)
+  for (std::size_t bit = 0; bit < Width; bit += lanes)
+    word |= hn::BitsFromMask(tag, inside(bit)) << bit;
   return word;
 }
 

@@ -10,6 +10,8 @@
 #define HWY_TARGET_INCLUDE "sluice/algorithms/cpu/count_bins.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// This comes after those.
+#include <sluice/algorithms/cpu/old_highway.hpp>
 
 HWY_BEFORE_NAMESPACE();
 namespace sluice::SLUICE_DEVICE::HWY_NAMESPACE {

@@ -9,6 +9,8 @@
 // These come after that header.
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
+// This comes after those.
+#include <sluice/algorithms/cpu/old_highway.hpp>
 
 HWY_BEFORE_NAMESPACE();
 namespace sluice::detail::HWY_NAMESPACE {

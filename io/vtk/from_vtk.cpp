@@ -105,19 +105,62 @@ AnyArray points_of(vtkPointSet* data, Lending lending) {
   return points == nullptr ? AnyArray() : as_coordinates(borrow(points->GetData(), lending));
 }
 
+AnyArray ids_of(vtkDataArray* array, Lending lending) {
+  const AnyArray values = borrow(array, lending);
+  return converted(values, values.type() == ValueType::int32 ? values.type() : ValueType::int64);
+}
+
 IdLists lists_of(vtkCellArray* cells, Lending lending) {
   if (cells == nullptr) return {Array<std::int32_t>(), Array<std::int32_t>()};
-  const auto ids = [&](vtkDataArray* array) {
-    const AnyArray values = borrow(array, lending);
-    return converted(values, values.type() == ValueType::int32 ? values.type() : ValueType::int64);
-  };
-  return {ids(cells->GetOffsetsArray()), ids(cells->GetConnectivityArray())};
+  return {ids_of(cells->GetOffsetsArray(), lending),
+          ids_of(cells->GetConnectivityArray(), lending)};
+}
+
+/// The size of every cell, if the array stores that in place of offsets; else 0.
+int fixed_size_of([[maybe_unused]] vtkCellArray* cells) {
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0)
+  if (cells != nullptr && cells->IsStorageFixedSize() && cells->GetNumberOfCells() > 0) {
+    return static_cast<int>(cells->GetCellSize(0));
+  }
+#endif
+  return 0;
+}
+
+bool is_constant([[maybe_unused]] vtkDataArray* array) {
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0)
+  return array->GetArrayType() == vtkArrayTypes::VTK_CONSTANT_ARRAY;
+#else
+  return false;
+#endif
+}
+
+/// No value unless all the cells have one type, and the number of ids shows that they have its
+/// size. Their offsets, which may be the largest array of all, are then never read.
+std::optional<Cells> uniform_cells_of(vtkDataArray* types, vtkCellArray* cells, Lending lending) {
+  const Id count = cells->GetNumberOfCells();
+  if (types == nullptr || types->GetNumberOfValues() != count) return std::nullopt;
+  const CellTypeInfo* info = find_cell_type(static_cast<int>(types->GetComponent(0, 0)));
+  if (info == nullptr || info->takes_more_points || info->points == 0 ||
+      cells->GetNumberOfConnectivityIds() != count * info->points) {
+    return std::nullopt;
+  }
+  if (!is_constant(types)) {
+    const auto stored = converted(borrow(types, lending), ValueType::uint8).as<std::uint8_t>();
+    const auto type = stored.host();
+    if (!std::equal(type.begin() + 1, type.end(), type.begin())) return std::nullopt;
+  }
+  return Cells::uniform(info->type, info->points, ids_of(cells->GetConnectivityArray(), lending));
 }
 
 Mesh surface_of(vtkPolyData* data, Lending lending) {
   const std::array arrays{data->GetVerts(), data->GetLines(), data->GetPolys(), data->GetStrips()};
   std::array<Cells, 4> parts;
   for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (const int size = fixed_size_of(arrays[part]); size > 0) {
+      parts[part] = Cells::uniform(cell_type_in(surface_parts[part], size), size,
+                                   ids_of(arrays[part]->GetConnectivityArray(), lending));
+      continue;
+    }
     const IdLists lists = lists_of(arrays[part], lending);
     parts[part] = with_connectivity(lay_out_cells(surface_parts[part], lists.offsets), lists.ids);
   }
@@ -151,10 +194,13 @@ Mesh mesh_of(vtkUnstructuredGrid* grid, Lending lending) {
   Mesh mesh{points_of(grid, lending)};
   if (grid->GetNumberOfCells() == 0) return mesh;
 #if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0)
-  const AnyArray types = borrow(grid->GetCellTypes(), lending);
+  vtkDataArray* type_array = grid->GetCellTypes();
 #else
-  const AnyArray types = borrow(grid->GetCellTypesArray(), lending);
+  vtkDataArray* type_array = grid->GetCellTypesArray();
 #endif
+  if (const auto uniform = uniform_cells_of(type_array, grid->GetCells(), lending))
+    return {mesh.points, *uniform};
+  const AnyArray types = borrow(type_array, lending);
   const IdLists lists = lists_of(grid->GetCells(), lending);
   mesh.cells = with_connectivity(
       lay_out_cells(converted(types, ValueType::uint8).as<std::uint8_t>(), lists.offsets),

@@ -20,6 +20,10 @@
 #include <vtkUnstructuredGrid.h>
 #include <vtkVersionMacros.h>
 
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0)
+#include <vtkConstantArray.h>
+#endif
+
 #include <map>
 #include <mutex>
 #include <utility>
@@ -127,10 +131,30 @@ vtkSmartPointer<vtkCellArray> cell_array_of(const IdLists& lists) {
   return array;
 }
 
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0)
+/// Null unless the cells are alike. Their offsets then take no memory.
+vtkSmartPointer<vtkCellArray> uniform_array_of(const Cells& cells) {
+  if (!cells.is_uniform() || cells.count == 0 || !cells.faces.empty()) return nullptr;
+  auto array = vtkSmartPointer<vtkCellArray>::New();
+  array->SetData(cells.uniform_size, lend(cells.connectivity));
+  return array;
+}
+#else
+vtkSmartPointer<vtkCellArray> uniform_array_of(const Cells& /*cells*/) {
+  return nullptr;
+}
+#endif
+
 vtkSmartPointer<vtkDataSet> surface_of(const Mesh& mesh) {
-  const auto lists = surface_lists(mesh.cells);
   auto surface = vtkSmartPointer<vtkPolyData>::New();
   surface->SetPoints(points_of(mesh.points));
+  if (surface_part_of(mesh.cells.uniform_type) == SurfacePart::polygons) {
+    if (const auto polygons = uniform_array_of(mesh.cells)) {
+      surface->SetPolys(polygons);
+      return surface;
+    }
+  }
+  const auto lists = surface_lists(mesh.cells);
   surface->SetVerts(cell_array_of(lists[0]));
   surface->SetLines(cell_array_of(lists[1]));
   surface->SetPolys(cell_array_of(lists[2]));
@@ -139,6 +163,15 @@ vtkSmartPointer<vtkDataSet> surface_of(const Mesh& mesh) {
 }
 
 void set_cells(vtkUnstructuredGrid* grid, const Cells& cells) {
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0)
+  if (const auto uniform = uniform_array_of(cells)) {
+    // SetCells would make the same array, and then search it for polyhedra.
+    const vtkNew<vtkConstantArray<unsigned char>> constant;
+    constant->ConstructBackend(static_cast<unsigned char>(cells.uniform_type));
+    constant->SetNumberOfValues(cells.count);
+    return grid->SetPolyhedralCells(constant, uniform, nullptr, nullptr);
+  }
+#endif
   const auto type_array = lend(types_of(cells));
   auto* types = vtkUnsignedCharArray::SafeDownCast(type_array);
   const auto lists = cell_array_of(point_lists(cells));

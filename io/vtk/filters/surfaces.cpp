@@ -1,3 +1,4 @@
+#include <sluice/algorithms/error.hpp>
 #include <sluice/algorithms/pack_bits.hpp>
 #include <sluice/algorithms/rank_bits.hpp>
 #include <sluice/data/cell_lists.hpp>
@@ -6,8 +7,9 @@
 #include <sluice/filters/common/vector.hpp>
 #include <sluice/filters/normals.hpp>
 #include <sluice/filters/surface.hpp>
-#include <sluice/io/common/messages.hpp>
 #include <sluice/io/vtk/filters/surfaces.hpp>
+
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -26,7 +28,8 @@ Box box_around(const AnyArray& coordinates) {
   Vector high = low;
   for (Id id = 0; id < coordinates.size() / 3; ++id) {
     const auto [x, y, z] = points[id];
-    if (!std::isfinite(x + y + z)) fail("the surface has a point at ({}, {}, {})", x, y, z);
+    if (!std::isfinite(x + y + z))
+      throw Error(fmt::format("the surface has a point at ({}, {}, {})", x, y, z));
     low = {std::min(low.x, x), std::min(low.y, y), std::min(low.z, z)};
     high = {std::max(high.x, x), std::max(high.y, y), std::max(high.z, z)};
   }
@@ -135,7 +138,8 @@ Dataset collapse_edges(const Dataset& input, const FieldNames& carry, Reshape co
   const Array<std::uint8_t> types = types_of(std::get<Mesh>(mesh.geometry).cells);
   for (const std::uint8_t type : types.host()) {
     if (static_cast<CellType>(type) != CellType::triangle)
-      fail("only polygons can be decimated, and the surface has a {}", find_cell_type(type)->name);
+      throw Error(fmt::format("only polygons can be decimated, and the surface has a {}",
+                              find_cell_type(type)->name));
   }
   return reshape_in_unit_box(mesh, [&](const Dataset& triangles) {
     const Dataset fewer = collapse(triangles);
