@@ -13,7 +13,7 @@ namespace {
 
 /// `lagrange_type` gives the form, and a degree of 0 is to be found from the number of points.
 NodeLattice lattice_as(const CellLayout& layout, CellType lagrange_type,
-                         std::array<int, 3> degrees) {
+                       std::array<int, 3> degrees) {
   const auto count_at = [&](const std::array<int, 3>& at) {
     const double i = at[0] + 1.0;
     switch (lagrange_type) {
@@ -54,7 +54,7 @@ NodeLattice lattice_as(const CellLayout& layout, CellType lagrange_type,
 }
 
 /// The apex stands over the first corner, so that every edge follows the lattice.
-std::vector<Node> quadratic_pyramid_nodes() {
+std::vector<LatticeNode> quadratic_pyramid_nodes() {
   return {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0}, {0, 0, 2}, {1, 0, 0}, {2, 1, 0},
           {1, 2, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 1}, {1, 1, 1}, {0, 1, 1}, {1, 1, 0}};
 }
@@ -106,21 +106,24 @@ std::vector<CentredFace> centred_faces(const CellLayout& layout) {
   if (type == biquadratic_triangle || (type == lagrange_triangle && size == 7))
     return {{6, 0, 3, 1, 4, 2, 5}};
   if (type == lagrange_tetrahedron && size == 15) {
-    return {{10, 0, 4, 1, 5, 2, 6}, {11, 0, 4, 1, 8, 3, 7}, {12, 1, 5, 2, 9, 3, 8}, {13, 2, 6, 0, 7, 3, 9}};
+    return {{10, 0, 4, 1, 5, 2, 6},
+            {11, 0, 4, 1, 8, 3, 7},
+            {12, 1, 5, 2, 9, 3, 8},
+            {13, 2, 6, 0, 7, 3, 9}};
   }
   if (type == lagrange_wedge && size == 21 && degrees[2] <= 2) {
     return {{15, 0, 6, 1, 7, 2, 8},
-                           {16, 3, 9, 4, 10, 5, 11},
-                           {17, 0, 6, 1, 13, 4, 9, 3, 12},
-                           {18, 1, 7, 2, 14, 5, 10, 4, 13},
-                           {19, 2, 8, 0, 12, 3, 11, 5, 14}};
+            {16, 3, 9, 4, 10, 5, 11},
+            {17, 0, 6, 1, 13, 4, 9, 3, 12},
+            {18, 1, 7, 2, 14, 5, 10, 4, 13},
+            {19, 2, 8, 0, 12, 3, 11, 5, 14}};
   }
   if (type == triquadratic_pyramid) {
     return {{13, 0, 5, 1, 6, 2, 7, 3, 8},
-                             {14, 0, 5, 1, 10, 4, 9},
-                             {15, 1, 6, 2, 11, 4, 10},
-                             {16, 2, 7, 3, 12, 4, 11},
-                             {17, 3, 8, 0, 9, 4, 12}};
+            {14, 0, 5, 1, 10, 4, 9},
+            {15, 1, 6, 2, 11, 4, 10},
+            {16, 2, 7, 3, 12, 4, 11},
+            {17, 3, 8, 0, 9, 4, 12}};
   }
   return {};
 }

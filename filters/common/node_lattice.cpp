@@ -6,40 +6,41 @@
 namespace sluice {
 namespace {
 
-using Nodes = std::vector<Node>;
+using Nodes = std::vector<LatticeNode>;
 
-void add_inside_of_edge(Nodes& nodes, Node from, Node to) {
+void add_inside_of_edge(Nodes& nodes, LatticeNode from, LatticeNode to) {
   for (int step = 1; step < steps_between(from, to); ++step)
     nodes.push_back(from + step_toward(from, to) * step);
 }
 
 /// Rows from `origin` toward `along`, one after another toward `across`.
-void add_inside_of_rectangle(Nodes& nodes, Node origin, Node along, Node across) {
+void add_inside_of_rectangle(Nodes& nodes, LatticeNode origin, LatticeNode along,
+                             LatticeNode across) {
   for (int row = 1; row < steps_between(origin, across); ++row) {
-    const Node shift = step_toward(origin, across) * row;
+    const LatticeNode shift = step_toward(origin, across) * row;
     add_inside_of_edge(nodes, origin + shift, along + shift);
   }
 }
 
 /// Rows from the side (a, c) to the side (b, c).
-void add_rows_inside_triangle(Nodes& nodes, Node a, Node b, Node c) {
+void add_rows_inside_triangle(Nodes& nodes, LatticeNode a, LatticeNode b, LatticeNode c) {
   for (int row = 1; row < steps_between(a, c); ++row) {
     add_inside_of_edge(nodes, a + step_toward(a, c) * row, b + step_toward(b, c) * row);
   }
 }
 
-void add_triangle(Nodes& nodes, Node a, Node b, Node c);
+void add_triangle(Nodes& nodes, LatticeNode a, LatticeNode b, LatticeNode c);
 
 /// The inside of a simplex is a smaller one, which is numbered in the same way.
-void add_inside_of_triangle(Nodes& nodes, Node a, Node b, Node c) {
+void add_inside_of_triangle(Nodes& nodes, LatticeNode a, LatticeNode b, LatticeNode c) {
   if (steps_between(a, b) < 3) return;
-  const auto inward = [](Node corner, Node p, Node q) {
+  const auto inward = [](LatticeNode corner, LatticeNode p, LatticeNode q) {
     return corner + step_toward(corner, p) + step_toward(corner, q);
   };
   add_triangle(nodes, inward(a, b, c), inward(b, c, a), inward(c, a, b));
 }
 
-void add_triangle(Nodes& nodes, Node a, Node b, Node c) {
+void add_triangle(Nodes& nodes, LatticeNode a, LatticeNode b, LatticeNode c) {
   nodes.push_back(a);
   if (a == b) return;
   nodes.insert(nodes.end(), {b, c});
@@ -58,12 +59,12 @@ void add_edges_of_quad(Nodes& nodes, int first_corner) {
 
 }  // namespace
 
-int steps_between(Node from, Node to) {
-  const Node gap = to - from;
+int steps_between(LatticeNode from, LatticeNode to) {
+  const LatticeNode gap = to - from;
   return std::max({std::abs(gap.i), std::abs(gap.j), std::abs(gap.k)});
 }
 
-Node step_toward(Node from, Node to) {
+LatticeNode step_toward(LatticeNode from, LatticeNode to) {
   return (to - from) / std::max(steps_between(from, to), 1);
 }
 
@@ -87,7 +88,7 @@ Nodes quad_nodes(int degree_i, int degree_j) {
 }
 
 Nodes tetrahedron_nodes(int degree) {
-  if (degree == 0) return {Node{}};
+  if (degree == 0) return {LatticeNode{}};
   Nodes nodes{{0, 0, 0}, {degree, 0, 0}, {0, degree, 0}, {0, 0, degree}};
   for (const auto& [from, to] : {std::pair{0, 1}, {1, 2}, {2, 0}, {0, 3}, {1, 3}, {2, 3}}) {
     add_inside_of_edge(nodes, nodes[from], nodes[to]);
@@ -96,14 +97,16 @@ Nodes tetrahedron_nodes(int degree) {
     add_inside_of_triangle(nodes, nodes[a], nodes[b], nodes[c]);
   }
   if (degree >= 4) {
-    for (const Node& inner : tetrahedron_nodes(degree - 4)) nodes.push_back(inner + Node{1, 1, 1});
+    for (const LatticeNode& inner : tetrahedron_nodes(degree - 4))
+      nodes.push_back(inner + LatticeNode{1, 1, 1});
   }
   return nodes;
 }
 
 Nodes hexahedron_nodes(int degree_i, int degree_j, int degree_k) {
   Nodes nodes{{0, 0}, {degree_i, 0}, {degree_i, degree_j}, {0, degree_j}};
-  for (int corner = 0; corner < 4; ++corner) nodes.push_back(nodes[corner] + Node{0, 0, degree_k});
+  for (int corner = 0; corner < 4; ++corner)
+    nodes.push_back(nodes[corner] + LatticeNode{0, 0, degree_k});
   add_edges_of_quad(nodes, 0);
   add_edges_of_quad(nodes, 4);
   for (int corner = 0; corner < 4; ++corner)
@@ -119,7 +122,8 @@ Nodes hexahedron_nodes(int degree_i, int degree_j, int degree_k) {
 
 Nodes wedge_nodes(int degree, int degree_k) {
   Nodes nodes{{0, 0}, {degree, 0}, {0, degree}};
-  for (int corner = 0; corner < 3; ++corner) nodes.push_back(nodes[corner] + Node{0, 0, degree_k});
+  for (int corner = 0; corner < 3; ++corner)
+    nodes.push_back(nodes[corner] + LatticeNode{0, 0, degree_k});
   for (const auto& [from, to] :
        {std::pair{0, 1}, {1, 2}, {2, 0}, {3, 4}, {4, 5}, {5, 3}, {0, 3}, {1, 4}, {2, 5}}) {
     add_inside_of_edge(nodes, nodes[from], nodes[to]);

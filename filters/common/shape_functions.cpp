@@ -86,7 +86,7 @@ std::vector<Sloped> collapsed_to_pyramid(const std::vector<Sloped>& of_hexahedro
 
 ShapeFunctions::ShapeFunctions(const CellLayout& layout)
     : lattice_(*lattice_of(base_of(layout))), is_pyramid_(is_pyramid(layout)) {
-  for (const Node& node : lattice_.nodes) {
+  for (const LatticeNode& node : lattice_.nodes) {
     degrees_ = {std::max(degrees_[0], node.i), std::max(degrees_[1], node.j),
                 std::max(degrees_[2], node.k)};
   }
@@ -152,7 +152,7 @@ std::vector<Sloped> ShapeFunctions::on_lattice(const Place& place) const {
   falling[0] = factors(rest(across_simplex), degrees_[0]);
 
   std::vector<Sloped> result;
-  for (const Node& node : lattice_.nodes) {
+  for (const LatticeNode& node : lattice_.nodes) {
     const std::array steps{node.i, node.j, node.k};
     Sloped product{1};
     int left = degrees_[0];

@@ -10,9 +10,9 @@
 namespace sluice {
 namespace {
 
-constexpr Node step_i{1, 0, 0};
-constexpr Node step_j{0, 1, 0};
-constexpr Node step_k{0, 0, 1};
+constexpr LatticeNode step_i{1, 0, 0};
+constexpr LatticeNode step_j{0, 1, 0};
+constexpr LatticeNode step_k{0, 0, 1};
 
 /// Clipping ears from a concave polygon takes quadratic time.
 constexpr int most_polygon_points = 1 << 16;
@@ -20,16 +20,16 @@ constexpr int most_polygon_points = 1 << 16;
 /// Covers a lattice of nodes with linear cells.
 class Tiler {
  public:
-  Tiler(std::vector<Node> nodes, const CellLayout& layout)
+  Tiler(std::vector<LatticeNode> nodes, const CellLayout& layout)
       : nodes_(std::move(nodes)), size_(layout.size) {
-    for (const Node& node : nodes_) numbers_.emplace(node, numbers_.size());
+    for (const LatticeNode& node : nodes_) numbers_.emplace(node, numbers_.size());
   }
 
   /// Adds a cell of this form wherever the lattice has all its corners.
-  Tiler& tile(CellType type, const std::vector<Node>& corners) {
-    for (const Node& node : nodes_) {
+  Tiler& tile(CellType type, const std::vector<LatticeNode>& corners) {
+    for (const LatticeNode& node : nodes_) {
       Subdivision::Piece piece{type};
-      for (const Node& corner : corners) {
+      for (const LatticeNode& corner : corners) {
         const auto found = numbers_.find(node + corner);
         if (found != numbers_.end()) piece.nodes.push_back(found->second);
       }
@@ -38,7 +38,7 @@ class Tiler {
     return *this;
   }
 
-  Tiler& tile_extruded(CellType type, std::vector<Node> base) {
+  Tiler& tile_extruded(CellType type, std::vector<LatticeNode> base) {
     for (std::size_t corner = 0, size = base.size(); corner < size; ++corner)
       base.push_back(base[corner] + step_k);
     return tile(type, base);
@@ -48,7 +48,7 @@ class Tiler {
   /// of the four diagonally from it, as the cell's shape functions have it.
   Subdivision finish() {
     for (std::size_t number = size_; number < nodes_.size(); ++number) {
-      const Node centre = nodes_[number];
+      const LatticeNode centre = nodes_[number];
       const auto [u, v] = plane_through(centre);
       Subdivision::AddedNode added{std::vector<double>(size_)};
       const std::array sides{centre - u, centre + u, centre - v, centre + v};
@@ -64,16 +64,16 @@ class Tiler {
   }
 
  private:
-  std::pair<Node, Node> plane_through(Node centre) const {
-    std::vector<Node> directions;
-    for (const Node step : {step_i, step_j, step_k, step_j - step_i}) {
+  std::pair<LatticeNode, LatticeNode> plane_through(LatticeNode centre) const {
+    std::vector<LatticeNode> directions;
+    for (const LatticeNode step : {step_i, step_j, step_k, step_j - step_i}) {
       if (numbers_.contains(centre - step) && numbers_.contains(centre + step))
         directions.push_back(step);
     }
     return {directions.at(0), directions.at(1)};
   }
 
-  void add_weights(std::vector<double>& weights, Node node, double factor) const {
+  void add_weights(std::vector<double>& weights, LatticeNode node, double factor) const {
     const int number = numbers_.at(node);
     if (number < size_) {
       weights[number] += factor;
@@ -83,21 +83,21 @@ class Tiler {
       weights[own] += factor * result_.added.at(number - size_).weights[own];
   }
 
-  std::vector<Node> nodes_;
+  std::vector<LatticeNode> nodes_;
   int size_;
-  std::map<Node, int> numbers_;
+  std::map<LatticeNode, int> numbers_;
   Subdivision result_;
 };
 
-const std::vector<Node> square{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
-const std::vector<Node> upright_triangle{{0, 0}, {1, 0}, {0, 1}};
-const std::vector<Node> inverted_triangle{{1, 0}, {1, 1}, {0, 1}};
+const std::vector<LatticeNode> square{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+const std::vector<LatticeNode> upright_triangle{{0, 0}, {1, 0}, {0, 1}};
+const std::vector<LatticeNode> inverted_triangle{{1, 0}, {1, 1}, {0, 1}};
 
 /// Between upright and inverted tetrahedra lie octahedra, each cut in four around a diagonal.
 Subdivision tile_tetrahedron(Tiler tiler, int diagonal) {
   tiler.tile(CellType::tetrahedron, {{}, step_i, step_j, step_k});
   tiler.tile(CellType::tetrahedron, {{1, 1, 0}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}});
-  const std::vector<Node> middles = tetrahedron_nodes(2);
+  const std::vector<LatticeNode> middles = tetrahedron_nodes(2);
   const auto end = [&](int axis, int which) {
     return middles[tetrahedron_diagonals[(diagonal + axis) % 3][which]];
   };
@@ -159,7 +159,7 @@ Subdivision cones_from(int centre, const std::vector<CentredFace>& faces) {
 }
 
 /// A pyramid on each quarter of the base, a tetrahedron between each two, and two more pyramids on
-/// the square of the upper mid-edge nodes. Node 13, the centre of the base, is added.
+/// the square of the upper mid-edge nodes. LatticeNode 13, the centre of the base, is added.
 Subdivision split_pyramid() {
   Subdivision result{
       {{CellType::pyramid, {9, 10, 11, 12, 4}}, {CellType::pyramid, {9, 10, 11, 12, 13}}},
@@ -200,7 +200,8 @@ Subdivision subdivide(const CellLayout& layout) {
   if (const std::vector<CentredFace> faces = centred_faces(layout); !faces.empty())
     return faces.size() == 1 ? fan_out(faces.front()) : cones_from(size - 1, faces);
   if (type == quadratic_pyramid) return split_pyramid();
-  if (const std::optional<NodeLattice> lattice = lattice_of(layout)) return tile_lattice(layout, *lattice);
+  if (const std::optional<NodeLattice> lattice = lattice_of(layout))
+    return tile_lattice(layout, *lattice);
   switch (type) {
     case empty:
       return {};

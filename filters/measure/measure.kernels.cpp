@@ -257,7 +257,7 @@ Array<double> add_rows(Summing summing, Id rows, const Shapes& shapes) {
   return add_cells(summing, rows, shapes);
 }
 
-void add_channels(const Fields& fields, std::vector<Channel>& channels) {
+void add_channels(const Fields& fields, std::vector<TallyChannel>& channels) {
   for (const Field& field : fields) {
     const ValueType type = field.values.type();
     const std::byte* values = read(field.values.bytes());
@@ -320,11 +320,11 @@ Totals measure(const MeasureRequest& request) {
                               ? count_open_sides(dataset, rows, hidden)
                               : Array<std::int32_t>();
 
-  std::vector<Channel> listed;
+  std::vector<TallyChannel> listed;
   add_channels(request.point_fields, listed);
   const auto of_points = static_cast<int>(listed.size());
   add_channels(request.cell_fields, listed);
-  const auto channels = Array<Channel>::copy_of(listed);
+  const auto channels = Array<TallyChannel>::copy_of(listed);
 
   const Summing summing{CellReader(dataset.geometry, this_device()),
                         {read(channels), of_points, static_cast<int>(listed.size())},

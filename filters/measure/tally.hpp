@@ -8,7 +8,7 @@
 namespace sluice {
 
 /// One component of a field, on the device.
-struct Channel {
+struct TallyChannel {
   /// Of the first tuple's component.
   const void* first_value;
   int stride;
@@ -27,7 +27,7 @@ class Tally {
  public:
   struct Channels {
     /// Those of point fields come first.
-    const Channel* all;
+    const TallyChannel* all;
     int of_points;
     int count;
   };
@@ -59,7 +59,7 @@ class Tally {
 
  private:
   template <class T, int Count>
-  SLUICE_FUNCTION static std::array<double, Count> load(const Channel& channel,
+  SLUICE_FUNCTION static std::array<double, Count> load(const TallyChannel& channel,
                                                         const Shares<Count>& shares) {
     std::array<double, Count> values;
     for (int n = 0; n < Count; ++n) {
@@ -73,7 +73,7 @@ class Tally {
   SLUICE_OUT_OF_LINE void add(int begin, int end, int dimension,
                               const Shares<Count>& shares) const {
     for (int index = begin; index < end; ++index) {
-      const Channel channel = channels_.all[index];
+      const TallyChannel channel = channels_.all[index];
       const std::array<double, Count> values =
           with_value_type(channel.type, [&]<class T>() { return load<T>(channel, shares); });
       // The cell's own first, so that it need not wait for the cell before. NaN fails each test.

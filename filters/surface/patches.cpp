@@ -30,19 +30,20 @@ Subdivision triangles_of(const CellLayout& face, const Nodes& numbers) {
   return patch;
 }
 
-Subdivision lattice_face(const CellLayout& cell, const std::vector<Node>& nodes,
+Subdivision lattice_face(const CellLayout& cell, const std::vector<LatticeNode>& nodes,
                          const Nodes& corners) {
-  const Node origin = nodes[corners.front()];
-  const Node along = nodes[corners[1]];
-  const Node across = nodes[corners.back()];
+  const LatticeNode origin = nodes[corners.front()];
+  const LatticeNode along = nodes[corners[1]];
+  const LatticeNode across = nodes[corners.back()];
   const std::array degrees{steps_between(origin, along), steps_between(origin, across), 1};
   const bool is_triangle = corners.size() == 3;
 
-  std::map<Node, int> number_of;
+  std::map<LatticeNode, int> number_of;
   for (int number = 0; number < cell.size; ++number) number_of[nodes[number]] = number;
   Nodes numbers;
   bool lacks_centre = false;
-  for (const Node& at : is_triangle ? triangle_nodes(degrees[0]) : quad_nodes(degrees[0], degrees[1])) {
+  for (const LatticeNode& at :
+       is_triangle ? triangle_nodes(degrees[0]) : quad_nodes(degrees[0], degrees[1])) {
     const auto found = number_of.find(origin + step_toward(origin, along) * at.i +
                                       step_toward(origin, across) * at.j);
     lacks_centre |= found == number_of.end();
@@ -77,7 +78,10 @@ Subdivision face_patch(const CellLayout& cell, const Nodes& corners) {
   }
   if (const auto lattice = lattice_of(cell)) return lattice_face(cell, lattice->nodes, corners);
   const std::size_t size = corners.size();
-  return {{{size == 3 ? CellType::triangle : size == 4 ? CellType::quad : CellType::polygon, corners}}};
+  return {{{size == 3   ? CellType::triangle
+            : size == 4 ? CellType::quad
+                        : CellType::polygon,
+            corners}}};
 }
 
 Subdivision whole_patch(const CellLayout& cell) {

@@ -109,8 +109,8 @@ TEST_P(ContourCells, QuadraticNeighboursShareTheCentresThatTheyAdd) {
   std::vector<Cell> cells;
   for (Id block = 0; block < 64; ++block) {
     Cell& cell = cells.emplace_back(Cell{quadratic_hexahedron});
-    const std::vector<Node> nodes = hexahedron_nodes(2, 2, 2);
-    for (const Node& node : std::span(nodes).first(20)) {
+    const std::vector<LatticeNode> nodes = hexahedron_nodes(2, 2, 2);
+    for (const LatticeNode& node : std::span(nodes).first(20)) {
       cell.points.push_back(block % 4 * 2 + node.i +
                             9 * (block / 4 % 4 * 2 + node.j + 9 * (block / 16 * 2 + node.k)));
     }

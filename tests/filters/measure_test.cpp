@@ -118,10 +118,11 @@ TEST_P(Measure, LinearCellsHaveTheirSizesAndCentroids) {
 }
 
 /// The unit cell, bent by z -> z (1 + x + z), which multiplies volumes by 1 + x + 2 z.
-Dataset bent_cell(CellType type, std::vector<Node> nodes, int degree, std::size_t count = 0) {
+Dataset bent_cell(CellType type, std::vector<LatticeNode> nodes, int degree,
+                  std::size_t count = 0) {
   if (count > 0) nodes.resize(count);
   Numbers points;
-  for (const Node& node : nodes) {
+  for (const LatticeNode& node : nodes) {
     const double x = 1.0 * node.i / degree;
     const double z = 1.0 * node.k / degree;
     points.insert(points.end(), {x, 1.0 * node.j / degree, z * (1 + x + z)});

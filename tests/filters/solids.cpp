@@ -22,10 +22,10 @@ Dataset one_cell(CellType type, const Values& points, int axis,
   return with_field(make_mesh(points, {cell}), ValueType::float64, f);
 }
 
-Values positions(const std::vector<Node>& nodes, std::size_t count,
+Values positions(const std::vector<LatticeNode>& nodes, std::size_t count,
                  const std::array<double, 3>& degrees) {
   Values points;
-  for (const Node& node : std::span(nodes).first(count)) {
+  for (const LatticeNode& node : std::span(nodes).first(count)) {
     points.insert(points.end(), {node.i / degrees[0], node.j / degrees[1], node.k / degrees[2]});
   }
   return points;

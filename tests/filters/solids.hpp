@@ -13,7 +13,7 @@ Dataset one_cell(CellType type, const std::vector<double>& points, int axis,
                  std::vector<std::vector<Id>> faces = {});
 
 /// The first nodes of a lattice, in a cell of unit size.
-std::vector<double> positions(const std::vector<Node>& nodes, std::size_t count,
+std::vector<double> positions(const std::vector<LatticeNode>& nodes, std::size_t count,
                               const std::array<double, 3>& degrees);
 
 /// Adds the centre of each list of points.
