@@ -6,8 +6,9 @@
 
 namespace sluice::SLUICE_DEVICE {
 
-/// Calls `worklet(i, flip)` for i in [0, size). Each `flip(index, bits)` does `words[index] ^= bits`,
-/// by the time that this returns. The worklet's call operator is a template over the type of `flip`.
+/// Calls `worklet(i, flip)` for i in [0, size). Each `flip(index, bits)` does `words[index] ^=
+/// bits`, by the time that this returns. The worklet's call operator is a template over the type of
+/// `flip`.
 template <class Worklet>
 void flip_bits(const Kernel& kernel, Id size, const Worklet& worklet, Array<Word>& words);
 

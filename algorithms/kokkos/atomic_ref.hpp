@@ -19,7 +19,9 @@ class Atomic {
     return Kokkos::atomic_fetch_add(target_, value);
   }
   SLUICE_FUNCTION T fetch_or(T value, int) const { return Kokkos::atomic_fetch_or(target_, value); }
-  SLUICE_FUNCTION T fetch_xor(T value, int) const { return Kokkos::atomic_fetch_xor(target_, value); }
+  SLUICE_FUNCTION T fetch_xor(T value, int) const {
+    return Kokkos::atomic_fetch_xor(target_, value);
+  }
   SLUICE_FUNCTION T fetch_min(T value, int) const {
     return Kokkos::atomic_fetch_min(target_, value);
   }

@@ -23,8 +23,8 @@ std::vector<std::vector<int>> sides_of(CellType type);
 
 namespace SLUICE_DEVICE {
 
-/// The sides of `shown` cells that no other `present` cell shares. Shown cells are present, and in a
-/// mesh only those of that dimension count. The bits are as in cell_bits.hpp.
+/// The sides of `shown` cells that no other `present` cell shares. Shown cells are present, and in
+/// a mesh only those of that dimension count. The bits are as in cell_bits.hpp.
 Sides boundary_sides(const Dataset& dataset, int dimension, const BitField& present,
                      const BitField& shown);
 

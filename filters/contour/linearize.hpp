@@ -18,8 +18,7 @@ namespace SLUICE_DEVICE {
 /// Replaces strips, polylines, polygons and higher-order cells with linear ones. Cells that are
 /// hidden, hold a sample that is not finite, or cannot reach the range of `levels` are left out.
 /// `chosen` is passed on to `interpolate`, for the points that some cells add.
-ScalarMesh linearize(const ScalarMesh& input, const Bounds& levels,
-                     const std::string& chosen);
+ScalarMesh linearize(const ScalarMesh& input, const Bounds& levels, const std::string& chosen);
 
 }  // namespace SLUICE_DEVICE
 }  // namespace sluice

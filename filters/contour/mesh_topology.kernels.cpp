@@ -90,7 +90,9 @@ void cut_by_table(const Cutter<Index>& cutter, const Plan& plan, int dimension,
     const CrossedEdge* edges = cutter.table.edges + range[0];
     const int count = range[1] - range[0];
     // Backward, every triangle is turned over.
-    const bool is_backward = dimension == 3 && is_inside_out(type, [&](int corner) { return cutter.points[ids[corner]]; });
+    const bool is_backward = dimension == 3 && is_inside_out(type, [&](int corner) {
+                               return cutter.points[ids[corner]];
+                             });
     CrossingKey<Index>* corners = out + dimension * first[i];
     for (int corner = 0; corner < count; ++corner) {
       const CrossedEdge edge = edges[is_backward ? count - 1 - corner : corner];

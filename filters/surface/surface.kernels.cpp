@@ -19,8 +19,8 @@ constexpr const char* cell_ids_name = "vtkOriginalCellIds";
 Sides flat_cells(const Cells& cells, const BitField& shown) {
   const MeshSides solids(cells, 3, this_device());
   const Array<Id> listed = list_set_bits(rank_bits(pack_bits(
-      "find flat cells", cells.count, [=] SLUICE_WORKLET(Id cell) { return solids.count(cell) == 0; },
-      shown)));
+      "find flat cells", cells.count,
+      [=] SLUICE_WORKLET(Id cell) { return solids.count(cell) == 0; }, shown)));
   return {listed, filled<std::int32_t>(listed.size(), 0)};
 }
 

@@ -6,6 +6,7 @@
 namespace sluice {
 
 /// The dataset holds only the fields to carry, and the degrees of its cells.
-inline constexpr DeviceFunction<Dataset(const Dataset&, const SurfaceOptions&)> surface_on{"surface"};
+inline constexpr DeviceFunction<Dataset(const Dataset&, const SurfaceOptions&)> surface_on{
+    "surface"};
 
 }  // namespace sluice
