@@ -49,6 +49,7 @@ Outcome run(vtkAlgorithm* algorithm, Job job) {
 }
 
 int type_of_object(vtkDataObject* data) {
+  if (data == nullptr) throw Error("the input has no data");
   if (data->IsA("vtkCompositeDataSet") != 0) return VTK_MULTIBLOCK_DATA_SET;
   return data->IsA("vtkImageData") != 0 ? VTK_IMAGE_DATA : data->GetDataObjectType();
 }
@@ -105,6 +106,22 @@ struct vtkSluiceAlgorithm::State {
   int output_type = VTK_POLY_DATA;
   /// What had to be computed to tell VTK the output's type or extent, until it is asked for.
   std::optional<Outcome> early;
+  /// What is wrong with the job, to be reported when data is asked for.
+  std::exception_ptr failure;
+
+  void find_output_type(vtkAlgorithm* algorithm, vtkInformationVector** inputs) {
+    if (job.inputs.empty()) {
+      Job without_files = job;
+      without_files.options.targets.clear();
+      early = run(algorithm, without_files);
+      output_type = object_of(*early->data, VTK_DATA_OBJECT)->GetDataObjectType();
+      return;
+    }
+    std::vector<int> types(job.inputs.size());
+    for (std::size_t port = 0; port < types.size(); ++port)
+      types[port] = type_of_object(vtkDataObject::GetData(inputs[port]));
+    output_type = predict_output_type(job, types);
+  }
 
   void connect(vtkInformationVector** inputs) {
     for (std::size_t port = 0; port < job.inputs.size(); ++port) {
@@ -119,7 +136,7 @@ struct vtkSluiceAlgorithm::State {
   }
 };
 
-vtkSluiceAlgorithm::vtkSluiceAlgorithm() = default;
+vtkSluiceAlgorithm::vtkSluiceAlgorithm() : Current(std::make_unique<State>()) {}
 vtkSluiceAlgorithm::~vtkSluiceAlgorithm() = default;
 
 void vtkSluiceAlgorithm::SetParameter(const std::string& key, const Value& value) {
@@ -156,32 +173,21 @@ int vtkSluiceAlgorithm::FillInputPortInformation(int /*port*/, vtkInformation* i
 int vtkSluiceAlgorithm::RequestDataObject(vtkInformation* /*request*/,
                                           vtkInformationVector** inputs,
                                           vtkInformationVector* outputs) {
-  Current.reset();
-  // Callers count on an output, even after an error.
-  if (vtkDataObject::GetData(outputs) == nullptr)
-    provide_output(outputs->GetInformationObject(0), VTK_POLY_DATA);
-  return reporting_errors(this, [&] {
-    auto state = std::make_unique<State>(State{DescribeJob()});
-    if (state->job.inputs.empty()) {
-      Job without_files = state->job;
-      without_files.options.targets.clear();
-      state->early = run(this, without_files);
-      state->output_type = object_of(*state->early->data, VTK_DATA_OBJECT)->GetDataObjectType();
-    } else {
-      std::vector<int> types(state->job.inputs.size());
-      for (std::size_t port = 0; port < types.size(); ++port)
-        types[port] = type_of_object(vtkDataObject::GetData(inputs[port]));
-      state->output_type = predict_output_type(state->job, types);
-    }
-    provide_output(outputs->GetInformationObject(0), state->output_type);
-    Current = std::move(state);
-  });
+  *Current = {};
+  try {
+    Current->job = DescribeJob();
+    Current->find_output_type(this, inputs);
+  } catch (const std::exception&) {
+    // ParaView asks as soon as a filter is made, before the user could fill in its panel.
+    *Current = {.failure = std::current_exception()};
+  }
+  provide_output(outputs->GetInformationObject(0), Current->output_type);
+  return 1;
 }
 
 int vtkSluiceAlgorithm::RequestInformation(vtkInformation* /*request*/,
                                            vtkInformationVector** inputs,
                                            vtkInformationVector* outputs) {
-  if (!Current) return 0;
   vtkInformation* output = outputs->GetInformationObject(0);
   const bool is_grid = vtkDataObject::GetData(output)->GetExtentType() == VTK_3D_EXTENT;
   if (!is_grid) output->Remove(Executive::WHOLE_EXTENT());
@@ -211,7 +217,6 @@ int vtkSluiceAlgorithm::RequestInformation(vtkInformation* /*request*/,
 int vtkSluiceAlgorithm::RequestUpdateExtent(vtkInformation* /*request*/,
                                             vtkInformationVector** inputs,
                                             vtkInformationVector* outputs) {
-  if (!Current) return 0;
   vtkInformation* output = outputs->GetInformationObject(0);
   const bool is_split = output->Get(Executive::UPDATE_NUMBER_OF_PIECES()) > 1;
   for (std::size_t port = 0; port < Current->job.inputs.size(); ++port) {
@@ -227,9 +232,9 @@ int vtkSluiceAlgorithm::RequestUpdateExtent(vtkInformation* /*request*/,
 
 int vtkSluiceAlgorithm::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                     vtkInformationVector* outputs) {
-  if (!Current) return 0;
   vtkInformation* output = outputs->GetInformationObject(0);
   const int status = reporting_errors(this, [&] {
+    if (Current->failure) std::rethrow_exception(Current->failure);
     std::optional<Outcome> outcome = std::exchange(Current->early, {});
     Current->connect(inputs);
     Job job = Current->job;

@@ -22,7 +22,7 @@ NEEDS = {
     "crop": {"Extent": [0, 5, 0, 5, 0, 5]},
     "probe": {"Line": [-9, 0, 0, 9, 0, 0]},
     "threshold": {"Min": "150"},
-    "warp": {"Scalars": ["POINTS", "RTData"]},
+    "warp": {"Scalars": "RTData", "Normal": [0, 0, 1]},
 }
 
 
@@ -38,6 +38,7 @@ def size(proxy):
 class Plugin(unittest.TestCase):
     def setUp(self):
         self.wavelet = pv.Wavelet()
+        self.wavelet.UpdatePipeline()
         self.messages = vtkStringOutputWindow()
         vtkOutputWindow.SetInstance(self.messages)
 
@@ -87,6 +88,10 @@ class Plugin(unittest.TestCase):
         )
         self.assertEqual(table.GetColumnByName("count").GetValue(0), 20**3)
 
+    def test_a_cropped_image_is_an_image(self):
+        crop = pv.SluiceCrop(Input=self.wavelet, Extent=[0, 5, -2, 3, 1, 2])
+        self.assertEqual(information(crop).GetExtent(), (0, 5, -2, 3, 1, 2))
+
     def test_blocks_stay_blocks(self):
         blocks = pv.GroupDatasets(Input=[self.wavelet, pv.Wavelet()])
         surfaces = pv.SluiceSurface(Input=blocks)
@@ -101,8 +106,13 @@ class Plugin(unittest.TestCase):
         self.assertEqual(information(pipeline).GetDataClassName(), "vtkPolyData")
 
     def test_a_mistake_is_reported_with_its_cause(self):
-        pv.SluiceThreshold(Input=self.wavelet, Min="2", Max="1").UpdatePipeline()
+        wrong = pv.SluiceThreshold(Input=self.wavelet, Min="200", Max="100")
+        wrong.UpdatePipelineInformation()
+        self.assertEqual(self.messages.GetOutput(), "")
+        wrong.UpdatePipeline()
         self.assertIn("is above max", self.messages.GetOutput())
+        wrong.Max = ""
+        self.assertGreater(size(wrong)[1], 0)
         self.setUp()
 
     def test_a_saved_state_comes_back(self):
