@@ -13,3 +13,9 @@ expected = json.loads(Path("output/surface.json").read_text())
 surface = sluice.read("gyroid.vti").contour(values=[0.5])
 assert surface.compute().points.shape == (expected["points"], 3)
 assert surface.to_vtk().GetNumberOfCells() == expected["cells"]
+
+stock_like = sluice.vtk.vtkSluiceContour()
+stock_like.SetInputDataObject(sluice.read("gyroid.vti").to_vtk())
+stock_like.SetValue(0, 0.5)
+stock_like.Update()
+assert stock_like.GetOutput().GetNumberOfPoints() == expected["points"]
