@@ -242,6 +242,7 @@ OutputFormat output_format(const fs::path& path) {
   if (extension == ".csv" || extension == ".json") return {false, true, true};
   if (extension == ".pvd" || extension == ".vtkhdf") return {true, false, true};
   std::vector<std::string_view> single;
+  single.reserve(dataset_formats.size());
   for (const DatasetFormat& format : dataset_formats) single.push_back(format.extension);
   single.insert(single.end(), {".vtm", ".pvtu", ".pvtp", ".pvti", ".pvtr", ".pvts"});
   if (std::ranges::count(single, extension) > 0) return {true, false, false};

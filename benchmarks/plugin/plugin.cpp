@@ -45,7 +45,7 @@ void time_class(Suite& suite, const std::string& job, FunctionRef<Dataset()> mak
   const Dataset input = from_vtk(object);
   const auto through = [&]<class Algorithm>() {
     return suite.time([&] {
-      const auto algorithm = vtkSmartPointer<Algorithm>::New();
+      auto algorithm = vtkSmartPointer<Algorithm>::New();
       set_up(algorithm);
       algorithm->SetInputDataObject(object);
       algorithm->Update();

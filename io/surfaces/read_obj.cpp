@@ -168,6 +168,7 @@ class ObjReader {
   }
 
   void read_cell(SurfacePart part, int least) {
+    if (groups_.names().empty()) groups_.begin("default", parts_);
     GrowingCells& cells = parts_[static_cast<int>(part)];
     Id size = 0;
     for (std::string_view word = argument(); !word.empty(); word = argument(), ++size) {
@@ -199,10 +200,15 @@ class ObjReader {
     add_attribute({"Normals", {}, 3, Role::normals}, normals_, 2);
     std::array<Cells, 4> parts;
     for (int part = 0; part < 3; ++part) parts[part] = std::move(parts_[part]).finish();
-    for (const auto& [name, labels] : {std::pair("Group", &groups_), {"Material", &materials_}}) {
-      if (labels->names().size() < 2) continue;
-      fields_.add(Association::cell, {fmt::format("{}Ids", name), labels->per_cell(parts)});
-      fields_.add_global(string_field(fmt::format("{}Names", name), labels->names()));
+    // As from VTK's reader: there are always groups, and their numbers are float32.
+    if (!groups_.names().empty()) {
+      fields_.add(Association::cell,
+                  {"GroupIds", converted(groups_.per_cell(parts), ValueType::float32)});
+    }
+    if (groups_.names().size() > 1) fields_.add_global(string_field("GroupNames", groups_.names()));
+    if (materials_.names().size() > 1) {
+      fields_.add(Association::cell, {"MaterialIds", materials_.per_cell(parts)});
+      fields_.add_global(string_field("MaterialNames", materials_.names()));
     }
     return fields_.finish(Mesh{points, surface_cells(parts), true});
   }

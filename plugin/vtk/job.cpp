@@ -3,6 +3,8 @@
 
 #include <vtkType.h>
 
+#include <ranges>
+
 namespace sluice::plugin {
 namespace {
 
@@ -54,8 +56,8 @@ int predict_output_type(const Job& job, const std::vector<int>& input_types) {
   const std::vector<Stage> stages = stages_of(job, &origin);
   const std::size_t port = std::ranges::find(job.inputs, origin) - job.inputs.begin();
   int type = port < input_types.size() ? input_types[port] : VTK_UNSTRUCTURED_GRID;
-  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
-    type = stage->type.inputs.empty() ? VTK_UNSTRUCTURED_GRID : type_after(*stage, type);
+  for (const Stage& stage : std::views::reverse(stages)) {
+    type = stage.type.inputs.empty() ? VTK_UNSTRUCTURED_GRID : type_after(stage, type);
   }
   return type;
 }

@@ -341,6 +341,7 @@ int vtkSluiceHistogram::RequestData(vtkInformation* request, vtkInformationVecto
     }
     require(!blocks.empty());
     std::vector<const Dataset*> places;
+    places.reserve(blocks.size());
     for (const Dataset& block : blocks) places.push_back(&block);
     return histogram(places, options);
   };

@@ -8,7 +8,7 @@
 class vtkSluiceFilter : public vtkSluiceAlgorithm {
  public:
   static vtkSluiceFilter* New();
-  vtkTypeMacro(vtkSluiceFilter, vtkSluiceAlgorithm);
+  vtkTypeMacro(vtkSluiceFilter, vtkSluiceAlgorithm);  // NOLINT
 
   vtkSetStdStringFromCharMacro(Filter);
   vtkGetCharFromStdStringMacro(Filter);

@@ -7,7 +7,7 @@
 class vtkSluiceHistogram : public vtkExtractHistogram {
  public:
   static vtkSluiceHistogram* New();
-  vtkTypeMacro(vtkSluiceHistogram, vtkExtractHistogram);
+  vtkTypeMacro(vtkSluiceHistogram, vtkExtractHistogram);  // NOLINT
 
   /// Whether the last execution went to the stock filter, for a setting or a cell that Sluice
   /// lacks.

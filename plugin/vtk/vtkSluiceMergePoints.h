@@ -7,7 +7,7 @@
 class vtkSluiceMergePoints : public vtkStaticCleanPolyData {
  public:
   static vtkSluiceMergePoints* New();
-  vtkTypeMacro(vtkSluiceMergePoints, vtkStaticCleanPolyData);
+  vtkTypeMacro(vtkSluiceMergePoints, vtkStaticCleanPolyData);  // NOLINT
 
   /// Whether the last execution went to the stock filter, for a setting or a cell that Sluice
   /// lacks.

@@ -8,7 +8,7 @@
 class vtkSluicePipeline : public vtkSluiceAlgorithm {
  public:
   static vtkSluicePipeline* New();
-  vtkTypeMacro(vtkSluicePipeline, vtkSluiceAlgorithm);
+  vtkTypeMacro(vtkSluicePipeline, vtkSluiceAlgorithm);  // NOLINT
 
   vtkSetStdStringFromCharMacro(FileName);
   vtkGetCharFromStdStringMacro(FileName);

@@ -6,7 +6,7 @@
 class vtkSluiceThreshold : public vtkThreshold {
  public:
   static vtkSluiceThreshold* New();
-  vtkTypeMacro(vtkSluiceThreshold, vtkThreshold);
+  vtkTypeMacro(vtkSluiceThreshold, vtkThreshold);  // NOLINT
 
   /// Whether the last execution went to the stock filter, for a setting or a cell that Sluice
   /// lacks.

@@ -287,7 +287,7 @@ def test_obj_splits_a_vertex_only_where_its_corners_differ():
     assert cells(surface) == [(3, [6, 7]), (5, [0, 1, 2]), (9, [0, 3, 4, 5])]
     assert points(surface)[:, 0].tolist() == [0, 1, 1, 1, 0, 5, 0, 1]
     assert fields(surface.GetPointData())["Normals"][2:4] == [[0, 0, 1], [1, 0, 0]]
-    assert fields(surface.GetCellData()) == {"MaterialIds": [1, 0, 1]}
+    assert fields(surface.GetCellData()) == {"GroupIds": [0, 0, 0], "MaterialIds": [1, 0, 1]}
     Path("plain.obj").write_text(
         "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + 3 * "vn 0 0 1\n" + "f 3//3 2//2 1//1"
     )

@@ -26,7 +26,7 @@ Status checked(Status status) {
 /// One that was made without fault.
 struct Handle : HdfHandle {
   explicit Handle(hid_t id) : HdfHandle(checked(id)) {}
-  void close() { checked(HdfHandle::close()); }
+  void finish() { checked(close()); }
 };
 
 hid_t make_space(const std::vector<hsize_t>& shape, const hsize_t* limits = nullptr) {
@@ -79,7 +79,7 @@ void HdfFile::add_group(const std::string& path) {
   const Handle creation(H5Pcreate(H5P_GROUP_CREATE));
   H5Pset_obj_track_times(creation, false);
   H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
-  Handle(H5Gcreate2(file_, path.c_str(), H5P_DEFAULT, creation, H5P_DEFAULT)).close();
+  Handle(H5Gcreate2(file_, path.c_str(), H5P_DEFAULT, creation, H5P_DEFAULT)).finish();
 }
 
 void HdfFile::add_link(const std::string& path, const std::string& target) {
@@ -129,7 +129,7 @@ void HdfFile::create_array(const std::string& path, const Stored& stored, hsize_
   Handle(H5Dcreate2(file_, path.c_str(), hdf_type(stored.type),
                     Handle(make_space(stored.shape, limits.data())), H5P_DEFAULT, creation,
                     H5P_DEFAULT))
-      .close();
+      .finish();
 }
 
 Id HdfFile::append(const std::string& path, const AnyArray& values, const std::vector<Id>& row) {
@@ -164,7 +164,7 @@ Id HdfFile::append(const std::string& path, const AnyArray& values, const std::v
     checked(H5Dwrite(array, hdf_type(values.type()), Handle(make_space(shape)), place, H5P_DEFAULT,
                      values.bytes().read(cpu()) + done * row_bytes));
   }
-  array.close();
+  array.finish();
   return static_cast<Id>(earlier);
 }
 
