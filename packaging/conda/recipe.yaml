@@ -48,6 +48,10 @@ requirements:
     - tomlplusplus 3.3.*
     - vtk 9.7.*
     - zlib
+    # Linked through VTK's targets. Builds of one VTK differ in these, so each needs its own pin.
+    - hdf5
+    - libnetcdf
+    - libtiff
     - if: cuda_compiler_version != "None"
       then: cuda-nvtx-dev ${{ cuda_compiler_version }}.*
   run:
