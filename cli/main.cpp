@@ -1,6 +1,6 @@
 #include <sluice/algorithms/cpu/threads.hpp>
 #include <sluice/dataflow/node_error.hpp>
-#include <sluice/dataflow/pieces/packing.hpp>
+#include <sluice/dataflow/pieces/launch.hpp>
 #include <sluice/dataflow/run_settings.hpp>
 
 #include "command_line.hpp"
@@ -60,14 +60,7 @@ int carry_out(const Invocation& invocation, Team& team) {
   return 0;
 }
 
-void check_same_command(std::vector<std::string> words, Team& team) {
-  if (team.size() == 1 || unpacked<decltype(words)>(team.broadcast(pack(words))) == words) return;
-  throw UsageError(
-      "the ranks were given different commands; set SLUICE_MPI=off to run each by itself");
-}
-
 int answer(const std::vector<std::string>& words, Team& team) {
-  check_same_command(words, team);
   Console console(!team.leads());
   for (const std::string& problem : load_plugins()) console.remark(problem);
   try {
@@ -100,8 +93,9 @@ int run_program(const std::vector<std::string>& words) {
   Team* team = &alone();
   Ending ending;
   try {
-    team = &join_team();
+    team = &join_team(words);
     ending.status = answer(words, *team);
+    team->meet();
   } catch (...) {
     ending = ending_of_failure();
   }

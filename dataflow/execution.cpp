@@ -156,11 +156,13 @@ void Execution::run_step(std::size_t index) {
   for (NodeId id = 0; id < plan_.size(); ++id) {
     if (step.slots[id].result.data) accept(id, step, std::exchange(step.slots[id].result, {}));
   }
-  if (step_team().size() > 1) {
+  // Only the leader has results at hand.
+  if (step_team().size() > 1 && (has_run_a_step_ || engine_.cache.is_enabled())) {
     std::vector<char> is_due(step.is_due.begin(), step.is_due.end());
     unpack(step_team().broadcast(pack(is_due)), is_due);
     step.is_due.assign(is_due.begin(), is_due.end());
   }
+  has_run_a_step_ = true;
   for (NodeId id = 0; id < plan_.size(); ++id) {
     if (step.is_due[id] && plan_[id].inputs.empty()) stream(id, step);
   }

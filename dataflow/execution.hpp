@@ -84,6 +84,7 @@ class Execution {
   std::optional<MemoryBudget> budget_;
   /// Set once a step has not fitted in memory whole.
   bool is_short_of_memory_ = false;
+  bool has_run_a_step_ = false;
   /// Only where the ranks take steps in turns.
   std::optional<Relay> relay_;
   std::vector<std::unique_ptr<Sink>> sinks_;

@@ -14,8 +14,7 @@ void Execution::choose_sharing() {
   Team& team = *options_.team;
   const auto ranks = static_cast<std::size_t>(team.size());
   if (ranks == 1 || timeline_->size() == 1) return;
-  const bool shares_steps = team.leads() && (timeline_->size() >= ranks || !can_divide(0));
-  if (!unpacked<bool>(team.broadcast(pack(shares_steps)))) return;
+  if (timeline_->size() < ranks && can_divide(0)) return;
   relay_.emplace(plan_, runner_, *budget_, team);
   for (NodeId id = 0; id < plan_.size(); ++id) {
     if (sinks_[id]) sinks_[id] = relay_->stand_in_for(id, std::move(sinks_[id]));
@@ -63,13 +62,11 @@ void Execution::stream(NodeId source, Step& step) {
   const Route route(plan_, source, division->cut(), step.is_due, sinks_);
   const std::size_t bytes = division->bytes({0, division->units()});
   const bool is_short = is_short_of_memory_ || bytes > budget_->room() / 2;
-  bool streams = false;
-  if (team.leads()) {
-    refuse_whole_source(route, bytes);
-    const bool only_joins = route.stops.size() == 1;
-    streams = !route.stops[0].joined_for && (is_short || (is_asked_for && !only_joins));
-  }
-  if (!unpacked<bool>(team.broadcast(pack(streams)))) return;
+  if (team.leads()) refuse_whole_source(route, bytes);
+  if (route.stops[0].joined_for) return;
+  // Pieces that would only be joined again are worth it for lack of memory alone.
+  const bool is_worth_sharing = is_asked_for && route.stops.size() > 1;
+  if (!is_worth_sharing && !unpacked<bool>(team.broadcast(pack(is_short)))) return;
 
   const Stream::Setting setting{plan_,     options_, runner_,    state_,      *budget_, team,
                                 requests_, sinks_,   step.index, moment.time, is_short};

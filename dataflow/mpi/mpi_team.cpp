@@ -1,7 +1,7 @@
 // Every exchange begins with a roll call, which a rank that has failed answers too, so no rank is
 // ever left waiting in an operation that another will not join.
 
-#include <sluice/dataflow/mpi/host_share.hpp>
+#include <sluice/dataflow/pieces/host_share.hpp>
 #include <sluice/dataflow/pieces/team.hpp>
 
 #include <mpi.h>
@@ -136,8 +136,6 @@ class MpiTeam final : public Team {
   void share_host() {
     MPI_Comm host = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    int rank_on_host = 0;
-    MPI_Comm_rank(host, &rank_on_host);
     MPI_Comm_size(host, &ranks_on_host_);
     cpu_set_t mine;
     CPU_ZERO(&mine);
@@ -146,7 +144,6 @@ class MpiTeam final : public Team {
     MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, host);
     MPI_Comm_free(&host);
     threads_ = fair_threads(mine, all);
-    take_gpu(rank_on_host);
   }
 
   /// Returns the sum of the ranks' amounts, and counts those that have failed.

@@ -1,10 +1,6 @@
 #include <sluice/dataflow/pieces/packing.hpp>
 #include <sluice/dataflow/pieces/team.hpp>
 
-#include <dlfcn.h>
-#include <fmt/format.h>
-
-#include <cstdlib>
 #include <utility>
 
 namespace sluice {
@@ -12,16 +8,6 @@ namespace {
 
 /// A rank's messages go with the gather if they are this short together.
 constexpr Id most_gathered_bytes = Id{64} << 10;
-
-/// How many ranks the launcher says that it has started: Hydra, Open MPI's, or srun.
-int launched_ranks() {
-  for (const char* name : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* count = std::getenv(name)) {
-      return static_cast<int>(std::strtol(count, nullptr, 10));
-    }
-  }
-  return 1;
-}
 
 }  // namespace
 
@@ -52,21 +38,6 @@ void Team::collect(std::vector<Bytes> mine, FunctionRef<void(const Bytes&)> take
 Team& alone() {
   static Team team;
   return team;
-}
-
-Team& join_team() {
-  const char* setting = std::getenv("SLUICE_MPI");
-  const int ranks = launched_ranks();
-  if (ranks <= 1 || (setting != nullptr && setting == std::string("off"))) return alone();
-  try {
-    static const char in_this_library = 0;
-    Team& team = *reinterpret_cast<decltype(&sluice_start_mpi)>(
-        dlsym(load_device_module(&in_this_library, "mpi"), "sluice_start_mpi"))();
-    if (team.size() == ranks) return team;
-    throw Error(fmt::format("MPI sees {}; is the launcher that of another MPI?", team.size()));
-  } catch (const Error& error) {
-    throw Error(fmt::format("the {} ranks cannot share the run: {}", ranks, error.what()));
-  }
 }
 
 }  // namespace sluice

@@ -65,10 +65,6 @@ class Team {
 /// A process on its own.
 Team& alone();
 
-/// The ranks that mpirun or srun has started this process among; if it has not, or SLUICE_MPI is
-/// `off`, the process alone, and MPI is not loaded. Call it once. Throws Error.
-Team& join_team();
-
 }  // namespace sluice
 
 /// What the MPI module exports.

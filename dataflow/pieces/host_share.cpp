@@ -1,4 +1,4 @@
-#include <sluice/dataflow/mpi/host_share.hpp>
+#include <sluice/dataflow/pieces/host_share.hpp>
 #include <sluice/dataflow/value.hpp>
 
 #include <algorithm>
