@@ -10,6 +10,8 @@
 
 #include <climits>
 #include <memory>
+#include <mutex>
+#include <vector>
 
 namespace sluice::io {
 namespace {
@@ -18,10 +20,46 @@ namespace {
 constexpr std::size_t most_at_once = std::size_t{48} << 20;
 constexpr std::size_t stream_step = std::size_t{1} << 20;
 
+/// A coder's state, which is kept for the next block. It is not thread_local, since a thread's
+/// first use of that waits for any library that is being loaded, as MPI's is at the start of a run.
+template <class State>
+class Borrowed {
+ public:
+  explicit Borrowed(State* (*make)()) {
+    const std::scoped_lock lock(spares().mutex);
+    std::vector<State*>& idle = spares().idle;
+    if (idle.empty()) idle.push_back(make());
+    state_ = idle.back();
+    idle.pop_back();
+    if (state_ == nullptr) throw std::bad_alloc();
+  }
+
+  ~Borrowed() {
+    const std::scoped_lock lock(spares().mutex);
+    spares().idle.push_back(state_);
+  }
+
+  Borrowed(const Borrowed&) = delete;
+  Borrowed& operator=(const Borrowed&) = delete;
+
+  State* get() const { return state_; }
+
+ private:
+  struct Spares {
+    std::mutex mutex;
+    std::vector<State*> idle;
+  };
+
+  static Spares& spares() {
+    static auto* const all = new Spares;
+    return *all;
+  }
+
+  State* state_;
+};
+
 bool inflate_at_once(Compression compression, std::string_view data, std::span<char> target) {
-  thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>
-      state(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!state) throw std::bad_alloc();
+  const Borrowed<libdeflate_decompressor> state(libdeflate_alloc_decompressor);
   const auto inflate = compression == Compression::gzip ? libdeflate_gzip_decompress_ex
                                                         : libdeflate_zlib_decompress_ex;
   // A gzip file may be several in a row.
@@ -99,9 +137,7 @@ void decompress(Compression compression, std::string_view data, std::span<char> 
 void compress(std::string_view data, std::string& target) {
   // Higher levels take twice the time and more to save a few percent.
   constexpr int level = 1;
-  thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> state(
-      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-  if (!state) throw std::bad_alloc();
+  const Borrowed<libdeflate_compressor> state([] { return libdeflate_alloc_compressor(level); });
   const std::size_t start = target.size();
   const std::size_t bound = libdeflate_zlib_compress_bound(state.get(), data.size());
   target.resize(start + bound);
