@@ -17,8 +17,18 @@ int last_axis(const Extent& extent) {
   return extent.size[2] > 1 ? 2 : extent.size[1] > 1 ? 1 : 0;
 }
 
-AnyArray tuples_of(const AnyArray& values, Id components, Span span) {
-  return slice(values, span.begin * components, span.size() * components);
+/// Values that are on a GPU stay there, if the part is aligned as its kernels expect.
+AnyArray tuples_of(const AnyArray& values, Id components, Span span, Memory& memory) {
+  constexpr std::size_t alignment = 256;
+  const std::size_t width = components * size_of(values.type());
+  const std::shared_ptr<Buffer>& buffer = values.buffer();
+  if (&memory == &host_memory() || values.empty() || !buffer->is_current_in(memory) ||
+      span.begin * width % alignment != 0 || span.size() * components == values.size()) {
+    return slice(values, span.begin * components, span.size() * components);
+  }
+  auto* start = static_cast<std::byte*>(const_cast<void*>(buffer->read(memory)));
+  return {values.type(), std::make_shared<Buffer>(start + span.begin * width, span.size() * width,
+                                                  memory, buffer, Lending::frozen)};
 }
 
 /// Layers are counted from the whole's first.
@@ -75,7 +85,8 @@ struct Layers {
 /// A grid's extent says which cells are ghosts, so it is marked only when a filter is to cut it up.
 class SlabHalo final : public ZonedHalo {
  public:
-  explicit SlabHalo(const Layers& layers) : ZonedHalo(layers.zones(), false), layers_(layers) {}
+  SlabHalo(const Layers& layers, Memory& memory)
+      : ZonedHalo(layers.zones(), false), layers_(layers), memory_(memory) {}
 
   const Extent& whole() const { return layers_.whole; }
 
@@ -90,7 +101,8 @@ class SlabHalo final : public ZonedHalo {
   Dataset within(const Dataset& piece, int layers) const override {
     if (!is_grid(piece)) return ZonedHalo::within(piece, layers);
     return slab_of(
-        piece, {*extent_of(piece.geometry), layers_.extent_of_layers(layers_.with_ghosts(layers))});
+        piece, {*extent_of(piece.geometry), layers_.extent_of_layers(layers_.with_ghosts(layers))},
+        memory_);
   }
 
   Dataset flagged(const Dataset& piece, int layers) const override {
@@ -107,7 +119,8 @@ class SlabHalo final : public ZonedHalo {
   Dataset own_points(const Dataset& piece) const override {
     if (!is_grid(piece)) return ZonedHalo::own_points(piece);
     return slab_of({piece.geometry, piece.point_fields, {}, piece.global_fields},
-                   {*extent_of(piece.geometry), layers_.extent_of_planes(layers_.own_planes())});
+                   {*extent_of(piece.geometry), layers_.extent_of_planes(layers_.own_planes())},
+                   memory_);
   }
 
   Part part(const Dataset& piece) const override {
@@ -143,6 +156,7 @@ class SlabHalo final : public ZonedHalo {
   }
 
   Layers layers_;
+  Memory& memory_;
 };
 
 class Slabs final : public DivisionBase {
@@ -162,7 +176,8 @@ class Slabs final : public DivisionBase {
     Dataset grid =
         read_({whole_, layers.extent_of_layers(layers.with_ghosts(layers.ghosts))}, request);
     if (auto* image = std::get_if<Image>(&grid.geometry)) image->whole = whole_;
-    return {{.dataset = std::move(grid)}, std::make_shared<SlabHalo>(layers)};
+    return {{.dataset = std::move(grid)},
+            std::make_shared<SlabHalo>(layers, request.device->memory())};
   }
 
  private:
@@ -192,23 +207,23 @@ const Extent& whole_extent(const Halo& halo) {
   return dynamic_cast<const SlabHalo&>(halo).whole();
 }
 
-Dataset slab_of(const Dataset& grid, const Slab& slab) {
+Dataset slab_of(const Dataset& grid, const Slab& slab, Memory& memory) {
   Dataset part = grid;
   if (auto* image = std::get_if<Image>(&part.geometry)) {
     image->extent = slab.extent;
   } else if (auto* along_axes = std::get_if<RectilinearGrid>(&part.geometry)) {
     along_axes->extent = slab.extent;
     along_axes->coordinates[slab.axis] =
-        tuples_of(along_axes->coordinates[slab.axis], 1, slab.planes);
+        tuples_of(along_axes->coordinates[slab.axis], 1, slab.planes, memory);
   } else {
     auto& curved = std::get<CurvilinearGrid>(part.geometry);
-    curved = {slab.extent, tuples_of(curved.points, 3, slab.points)};
+    curved = {slab.extent, tuples_of(curved.points, 3, slab.points, memory)};
   }
   for (Field& field : part.point_fields) {
-    field.values = tuples_of(field.values, field.components, slab.points);
+    field.values = tuples_of(field.values, field.components, slab.points, memory);
   }
   for (Field& field : part.cell_fields) {
-    field.values = tuples_of(field.values, field.components, slab.cells);
+    field.values = tuples_of(field.values, field.components, slab.cells, memory);
   }
   return part;
 }

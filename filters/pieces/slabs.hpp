@@ -27,7 +27,7 @@ std::shared_ptr<Division> divide_grid(const Extent& whole, std::size_t bytes_per
 /// The grid that the piece with this halo is a slab of.
 const Extent& whole_extent(const Halo& halo);
 
-/// That part of a grid, whose arrays it shares.
-Dataset slab_of(const Dataset& grid, const Slab& slab);
+/// That part of a grid, whose arrays it shares: in `memory` where it can, and else on the host.
+Dataset slab_of(const Dataset& grid, const Slab& slab, Memory& memory = host_memory());
 
 }  // namespace sluice
