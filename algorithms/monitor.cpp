@@ -1,5 +1,6 @@
 #include <sluice/algorithms/error.hpp>
 #include <sluice/algorithms/monitor.hpp>
+#include <sluice/algorithms/spill_sweep.hpp>
 
 #include <utility>
 
@@ -16,6 +17,7 @@ Monitor& current_monitor() {
 }
 
 void check_cancelled() {
+  sweep_spilled_arrays();
   if (current->cancelled()) throw Cancelled();
 }
 

@@ -1,11 +1,14 @@
 #include <sluice/algorithms/error.hpp>
 #include <sluice/algorithms/memory_limit.hpp>
+#include <sluice/algorithms/spill_sweep.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <chrono>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -13,7 +16,13 @@
 namespace sluice {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr auto between_sweeps = std::chrono::milliseconds(1);
+
 thread_local SpillScope* innermost = nullptr;
+std::atomic<int> sweeping_scopes = 0;
+std::atomic<Clock::time_point> next_sweep;
 
 struct SpilledArrays {
   std::mutex mutex;
@@ -42,6 +51,12 @@ int open_nameless(const std::filesystem::path& folder) {
 
 }  // namespace
 
+void sweep_spilled_arrays() {
+  if (sweeping_scopes == 0 || Clock::now() < next_sweep.load()) return;
+  next_sweep = Clock::now() + between_sweeps;
+  SpilledArrays::all().drop_pages();
+}
+
 SpillScope::SpillScope(std::filesystem::path folder, std::size_t threshold)
     : folder_(std::move(folder)), threshold_(threshold), outer_(std::exchange(innermost, this)) {
   const std::scoped_lock lock(SpilledArrays::all().mutex);
@@ -50,6 +65,7 @@ SpillScope::SpillScope(std::filesystem::path folder, std::size_t threshold)
 
 SpillScope::~SpillScope() {
   innermost = outer_;
+  if (sweeper_.joinable()) --sweeping_scopes;
   SpilledArrays::all().drop_pages();
 }
 
@@ -61,10 +77,11 @@ void SpillScope::start_sweeping() {
   if (sweeper_.joinable()) return;
   sweeper_ = std::jthread([](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      SpilledArrays::all().drop_pages();
+      std::this_thread::sleep_for(between_sweeps);
+      sweep_spilled_arrays();
     }
   });
+  ++sweeping_scopes;
 }
 
 void* SpillScope::map(std::size_t size) {

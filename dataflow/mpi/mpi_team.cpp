@@ -73,6 +73,7 @@ class MpiTeam final : public Team {
                 MPI_COMM_WORLD);
     count(2, leads() ? 0 : size);
     std::vector<Bytes> messages;
+    messages.reserve(sizes.size());
     for (std::size_t from = 0; from < sizes.size(); ++from) {
       messages.push_back(Bytes::copy_of(all.host().subspan(starts[from], sizes[from])));
     }

@@ -62,7 +62,7 @@ class Packer {
   void visit(std::variant<Alternatives...>& value) {
     const std::size_t index = visit_count(value.index());
     if (is_unpacking_) value = std::array{std::variant<Alternatives...>(Alternatives{})...}[index];
-    std::visit([this](auto& content) { visit(content); }, value);
+    std::visit([this](auto& content) { this->visit(content); }, value);
   }
 
   void visit(std::string& text);

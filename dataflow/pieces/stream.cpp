@@ -190,6 +190,7 @@ bool Stream::pool_harvests() {
   std::vector<Bytes> messages;
   if (!at_.team.leads()) {
     std::vector<Harvest> mine;
+    mine.reserve(states_.size());
     for (StopState& state : states_) mine.push_back(std::move(state.harvest));
     messages.push_back(pack(mine));
   }

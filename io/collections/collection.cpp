@@ -162,6 +162,7 @@ std::shared_ptr<Division> Collection::divide(const ReadOptions& options,
 std::vector<std::size_t> estimate_bytes(const std::vector<fs::path>& files,
                                         const ReadOptions& options) {
   std::vector<std::size_t> sizes;
+  sizes.reserve(files.size());
   for (const fs::path& file : files) {
     std::error_code missing;  // That is for whoever reads it to report.
     const std::size_t size = fs::file_size(file, missing);

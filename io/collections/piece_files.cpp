@@ -157,8 +157,8 @@ class PieceFiles final : public Source {
   std::shared_ptr<Division> divide(const ReadOptions& given,
                                    const Nesting& nesting) const override {
     if (declared_.extent() != nullptr) return Source::divide(given, nesting);
-    std::vector<fs::path> files;
-    for (const Entry& entry : files_.children) files.push_back(entry.file);
+    std::vector<fs::path> files(files_.children.size());
+    std::ranges::transform(files_.children, files.begin(), &Entry::file);
     const auto read = [self = *this, given](Id index, const FieldNames& fields,
                                             const NoteSink& note) {
       const ReadOptions options = self.declared_.for_pieces({0, fields, note, given.welds});

@@ -36,6 +36,13 @@ def test_a_limit_holds_and_changes_no_count(sluice, volume, chain):
     assert cut == whole
 
 
+def test_a_volume_is_summarised_within_a_limit(sluice, volume, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(sluice.folder))
+    limited = sluice(f"info {volume} --memory-limit 96M --report report.json")
+    assert limited.stdout == sluice(f"info {volume}").stdout
+    assert json.loads((sluice.folder / "report.json").read_text())["peak_bytes"] <= 96 * MEBIBYTE
+
+
 def test_an_input_that_fits_is_divided_if_its_result_does_not(sluice):
     chain = "generate --size 150 ! threshold --min -1 ! histogram --min -2 --max 2"
     report = sluice.report(f"{chain} --memory-limit 64M")

@@ -8,6 +8,8 @@
 #include <sluice/io/vtk/formats/session.hpp>
 #include <sluice/io/vtk/formats/settle.hpp>
 
+#include <cmath>
+
 namespace sluice::io {
 namespace {
 
@@ -22,7 +24,7 @@ Image image_of(const HdfInput& file) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     // VTK has its own way with an extent that does not begin at 0.
     const double last = bounds[2 * axis + 1];
-    if (bounds[2 * axis] != 0 || !(last >= 1 && last < INT32_MAX)) throw Unusual();
+    if (bounds[2 * axis] != 0 || std::isnan(last) || last < 1 || last >= INT32_MAX) throw Unusual();
     image.extent.size[axis] = static_cast<Id>(last) + 1;
   }
   validate(image.extent);
@@ -133,8 +135,10 @@ struct Assembly {
 
   void fill(Block& block, Span leaves, Id& next, const ReadOptions& options) const {
     for (Block& child : block.children) fill(child, leaves, next, options);
-    if (!std::exchange(block.dataset, {}) || next++ < leaves.begin || next > leaves.end) return;
-    const HdfGroup& at = groups[next - 1];
+    if (!std::exchange(block.dataset, {})) return;
+    const Id leaf = next++;
+    if (leaf < leaves.begin || leaf >= leaves.end) return;
+    const HdfGroup& at = groups[leaf];
     if (const std::optional<GridFile> grid = open_hdf_image(at, options)) {
       block.dataset = grid->read({grid->extent, grid->extent}, options);
     } else {
