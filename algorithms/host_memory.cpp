@@ -138,7 +138,8 @@ class HostMemory final : public Memory {
   /// Small arrays show in what is resident, which is looked at once they add up.
   void count_small(std::size_t bytes) {
     thread_local std::size_t unchecked = 0;
-    if ((unchecked += bytes) < huge_page) return;
+    unchecked += bytes;
+    if (unchecked < huge_page) return;
     unchecked = 0;
     if (SpillScope::current() == nullptr) check_room(0);
   }
