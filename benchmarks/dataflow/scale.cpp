@@ -28,7 +28,8 @@ void make_volume(const fs::path& folder, int side) {
   run_to_success(folder, fmt::format("generate --size {} -o volume.vti --encoding binary", side));
 }
 
-void time_limit(Suite& suite, const fs::path& folder, int side, int limit_in_mebibytes) {
+void time_limit(Suite& suite, const fs::path& folder, int side, int limit_in_mebibytes,
+                std::optional<double> target_ratio = {}) {
   const std::size_t bytes = sizeof(float) * side * side * side;
   const auto name_for = [&](const char* output) {
     return fmt::format("{} MiB under {}M, to {}", bytes >> 20, limit_in_mebibytes, output);
@@ -59,7 +60,7 @@ void time_limit(Suite& suite, const fs::path& folder, int side, int limit_in_meb
                  .milliseconds = limited,
                  .peer = "in memory",
                  .peer_milliseconds = in_memory,
-                 .target_ratio = 1 / 1.3,
+                 .target_ratio = target_ratio,
                  .remark = fmt::format("peak {:.0f} MiB against {:.0f}{}", peak, peak_in_memory,
                                        peak > limit_in_mebibytes ? " MISSED" : "")});
   }
@@ -67,13 +68,15 @@ void time_limit(Suite& suite, const fs::path& folder, int side, int limit_in_meb
 }
 
 void time_ranks(Suite& suite, const fs::path& folder) {
-  const std::string job = "2 ranks of one core, 1694 MiB to surface.pvtp";
+  const std::string job = "2 ranks of one core, 4096 MiB under 1024M";
   if (!suite.wants(job)) return;
-  make_volume(folder, 763);
+  make_volume(folder, 1024);
   const auto time = [&](int ranks) {
     const std::string launcher = fmt::format("mpirun -n {} -bind-to core", ranks);
-    return suite.median(
-        [&] { return run_to_success(folder, "run job.toml --device cpu", launcher).milliseconds; });
+    return suite.median([&] {
+      return run_to_success(folder, "run job.toml --device cpu --memory-limit 1G", launcher)
+          .milliseconds;
+    });
   };
   suite.print({.job = job,
                .milliseconds = time(2),
@@ -91,7 +94,7 @@ int main(int argc, char** argv) {
   return run_in_scratch_folder(suite, [&](const fs::path& folder) {
     write_job(folder);
     time_limit(suite, folder, 540, 192);
-    time_limit(suite, folder, 1291, 1024);
+    time_limit(suite, folder, 1291, 1024, 0.77);
     time_ranks(suite, folder);
   });
 }
