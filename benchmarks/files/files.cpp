@@ -123,6 +123,7 @@ void save_peak_ratio(const fs::path& file, const fs::path& answer) {
   const double added = peak_bytes_of_process() - before;
   Id bytes = 0;
   for (const Field& field : dataset.point_fields) bytes += field.values.bytes().size();
+  for (const Field& field : dataset.cell_fields) bytes += field.values.bytes().size();
   if (const auto* mesh = std::get_if<Mesh>(&dataset.geometry)) {
     bytes += mesh->points.bytes().size() + mesh->cells.connectivity.bytes().size();
   }

@@ -16,7 +16,7 @@ struct Job;
 /// algorithm. The input is a dataset or a composite, and is optional where the graph has a source.
 class vtkSluiceAlgorithm : public vtkDataObjectAlgorithm {
  public:
-  vtkTypeMacro(vtkSluiceAlgorithm, vtkDataObjectAlgorithm);  // NOLINT
+  vtkTypeMacro(vtkSluiceAlgorithm, vtkDataObjectAlgorithm)  // NOLINT(bugprone-derived-*)
 
   /// Sets a parameter to text as it is typed on Sluice's command line. Empty text is the default.
   void SetParameter(const char* key, const char* value);

@@ -6,7 +6,7 @@
 class vtkSluiceContour : public vtkContourFilter {
  public:
   static vtkSluiceContour* New();
-  vtkTypeMacro(vtkSluiceContour, vtkContourFilter);  // NOLINT
+  vtkTypeMacro(vtkSluiceContour, vtkContourFilter)  // NOLINT(bugprone-derived-*)
 
   /// Whether the last execution went to the stock filter, for a setting or a cell that Sluice
   /// lacks.

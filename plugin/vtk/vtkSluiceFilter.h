@@ -8,7 +8,7 @@
 class vtkSluiceFilter : public vtkSluiceAlgorithm {
  public:
   static vtkSluiceFilter* New();
-  vtkTypeMacro(vtkSluiceFilter, vtkSluiceAlgorithm);  // NOLINT
+  vtkTypeMacro(vtkSluiceFilter, vtkSluiceAlgorithm)  // NOLINT(bugprone-derived-*)
 
   vtkSetStdStringFromCharMacro(Filter);
   vtkGetCharFromStdStringMacro(Filter);

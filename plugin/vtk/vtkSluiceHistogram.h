@@ -7,7 +7,7 @@
 class vtkSluiceHistogram : public vtkExtractHistogram {
  public:
   static vtkSluiceHistogram* New();
-  vtkTypeMacro(vtkSluiceHistogram, vtkExtractHistogram);  // NOLINT
+  vtkTypeMacro(vtkSluiceHistogram, vtkExtractHistogram)  // NOLINT(bugprone-derived-*)
 
   /// Whether the last execution went to the stock filter, for a setting or a cell that Sluice
   /// lacks.

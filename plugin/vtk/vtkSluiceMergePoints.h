@@ -7,7 +7,7 @@
 class vtkSluiceMergePoints : public vtkStaticCleanPolyData {
  public:
   static vtkSluiceMergePoints* New();
-  vtkTypeMacro(vtkSluiceMergePoints, vtkStaticCleanPolyData);  // NOLINT
+  vtkTypeMacro(vtkSluiceMergePoints, vtkStaticCleanPolyData)  // NOLINT(bugprone-derived-*)
 
   /// Whether the last execution went to the stock filter, for a setting or a cell that Sluice
   /// lacks.

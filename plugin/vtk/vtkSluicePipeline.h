@@ -8,7 +8,7 @@
 class vtkSluicePipeline : public vtkSluiceAlgorithm {
  public:
   static vtkSluicePipeline* New();
-  vtkTypeMacro(vtkSluicePipeline, vtkSluiceAlgorithm);  // NOLINT
+  vtkTypeMacro(vtkSluicePipeline, vtkSluiceAlgorithm)  // NOLINT(bugprone-derived-*)
 
   vtkSetStdStringFromCharMacro(FileName);
   vtkGetCharFromStdStringMacro(FileName);

@@ -6,7 +6,7 @@
 class vtkSluiceThreshold : public vtkThreshold {
  public:
   static vtkSluiceThreshold* New();
-  vtkTypeMacro(vtkSluiceThreshold, vtkThreshold);  // NOLINT
+  vtkTypeMacro(vtkSluiceThreshold, vtkThreshold)  // NOLINT(bugprone-derived-*)
 
   /// Whether the last execution went to the stock filter, for a setting or a cell that Sluice
   /// lacks.

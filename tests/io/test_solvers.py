@@ -70,6 +70,27 @@ def test_an_openfoam_field_with_a_damaged_header_is_refused(word):
     assert re.search("2/p: |field p ", refusal(path))
 
 
+@pytest.mark.parametrize("form", ["ascii", "binary"])
+def test_an_openfoam_field_that_ends_among_its_patches_is_refused(form):
+    path, field = write_openfoam(), Path("cube/1/p")
+    braces = b'{{{"//\x00@'  # A double, whose bytes must not be taken for text.
+    whole = field.read_bytes().replace(b"ascii", form.encode()) + b"// A remark { with a brace\n"
+    field.write_bytes(
+        whole.replace(b" 1(5)", b"\n1\n(" + braces + b")") if form == "binary" else whole
+    )
+    expected = 5 if form == "ascii" else pytest.approx(2.023, abs=1e-3)
+    assert fields(converted(path, ".vtu", "--time=1").GetCellData())["p"] == [expected]
+    for place in [b" x {", b"boundaryField"]:
+        field.write_bytes(field.read_bytes().split(place)[0])
+        assert "1/p: the file ends early" in refusal(path)
+
+
+def test_openfoam_that_lacks_its_last_patch_is_refused():
+    path, boundary = write_openfoam(), Path("cube/constant/polyMesh/boundary")
+    boundary.write_text(boundary.read_text().split(" x {")[0])
+    assert "within the list of patches" in refusal(path)
+
+
 def test_decomposed_openfoam():
     path = write_openfoam(is_decomposed=True)
     assert fields(converted(path, ".vtu", "--time=2").GetCellData())["p"] == [10, 11]

@@ -1,11 +1,13 @@
 #include <sluice/io/common/cursor.hpp>
 #include <sluice/io/common/numbers.hpp>
+#include <sluice/io/vtk/formats/settle.hpp>
 #include <sluice/io/vtk/reader/foam_case.hpp>
 #include <sluice/io/vtk/reader/readers.hpp>
 
 #include <vtk_zlib.h>
 
 #include <cmath>
+#include <utility>
 
 namespace sluice::io {
 namespace {
@@ -28,10 +30,70 @@ void allow_time_for_all_in(const fs::path& folder) {
   for (const auto& entry : fs::recursive_directory_iterator(folder)) allow_time_for(entry.path());
 }
 
+using FoamFile = std::unique_ptr<gzFile_s, int (*)(gzFile)>;
+
+FoamFile open_foam_file(const fs::path& path) {
+  FoamFile file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) fail("{}", std::generic_category().message(errno));
+  return file;
+}
+
+void skip_past(gzFile file, std::string_view end) {
+  std::string last;
+  for (int next = 0; last != end && (next = gzgetc(file)) >= 0;) {
+    if (last.size() == end.size()) last.erase(0, 1);
+    last += static_cast<char>(next);
+  }
+}
+
+/// The bytes of an item of a binary list, by the header's `arch`; 0 if the list is no such thing.
+Id item_bytes(std::string_view list, const std::vector<std::string>& header) {
+  static const std::map<std::string_view, Id> components{{"List<scalar>", 1},
+                                                         {"List<vector>", 3},
+                                                         {"List<sphericalTensor>", 1},
+                                                         {"List<symmTensor>", 6},
+                                                         {"List<tensor>", 9}};
+  const auto says = [&](const char* word) { return std::ranges::count(header, word) > 0; };
+  if (list == "List<label>") return says("label=64") ? 8 : 4;
+  if (list == "List<bool>") return 1;
+  return components.contains(list) ? components.at(list) * (says("scalar=32") ? 4 : 8) : 0;
+}
+
+/// VTK takes the end of the file for the end of every dictionary that is still open.
+void check_braces(const fs::path& path, const std::vector<std::string>& header) {
+  const FoamFile open = open_foam_file(path);
+  gzFile file = open.get();
+  const bool is_binary = std::ranges::count(header, "binary") > 0;
+  std::array<std::string, 3> words;
+  Id depth = 0;
+  // Those at the top: the header and boundaryField, for which a directive such as #include may
+  // stand.
+  Id dictionaries = 0;
+  for (int next = gzgetc(file), before = 0; next >= 0; before = std::exchange(next, gzgetc(file))) {
+    if (next == '"' || (before == '/' && (next == '/' || next == '*'))) {
+      skip_past(file, next == '"' ? "\"" : next == '/' ? "\n" : "*/");
+      next = ' ';
+    }
+    if (depth == 0 && (next == '{' || next == '#')) ++dictionaries;
+    depth += (next == '{' ? 1 : 0) - (next == '}' ? 1 : 0);
+    if (!is_binary) continue;
+    const bool ends_word = next <= ' ' || next == '(';
+    if (!ends_word) words[2] += static_cast<char>(next);
+    if (ends_word && !words[2].empty()) words = {words[1], words[2], ""};
+    if (next != '(') continue;
+    const Id count = parse_number<Id>(words[1]).value_or(0);
+    gzseek(file, checked_product(count, item_bytes(words[0], header)), SEEK_CUR);
+    words = {};
+  }
+  if (depth > 0) fail("the file ends early, within a dictionary");
+  const auto is_internal = [](const std::string& word) { return word.ends_with("::Internal"); };
+  if (dictionaries < 2 && std::ranges::none_of(header, is_internal))
+    fail("the file ends early, before boundaryField");
+}
+
 /// The words and braces at the start of a file, which may be compressed, without its comments.
 std::vector<std::string> first_words(const fs::path& path, unsigned bytes) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) fail("{}", std::generic_category().message(errno));
+  const FoamFile file = open_foam_file(path);
   std::string stored(bytes, '\0');
   stored.resize(std::max(gzread(file.get(), stored.data(), bytes), 0));
   int status = Z_OK;
@@ -65,7 +127,7 @@ bool is_field_class(std::string_view name) {
 
 /// Whether the file is a field of the cells. Beside those lie dictionaries, and texts that they
 /// include.
-bool check_header(const fs::path& path) {
+bool check_field(const fs::path& path, bool is_read) {
   constexpr unsigned header_bytes = 8192;
   const std::vector<std::string> words = first_words(path, header_bytes);
   if (words.empty() || (words.size() == 1 && std::string_view("FoamFile").starts_with(words[0]))) {
@@ -76,7 +138,10 @@ bool check_header(const fs::path& path) {
   const auto has = [&](const char* word) { return std::find(words.begin(), end, word) != end; };
   const bool has_header = words[0] == "FoamFile" && words.size() > 1 && words[1] == "{" &&
                           end != words.end() && end - key > 1 && has("format") && has("object");
-  if (has_header && is_field_class(key[1])) return key[1].starts_with("vol");
+  if (has_header && is_field_class(key[1])) {
+    if (is_read) check_braces(path, {words.begin(), end});
+    return key[1].starts_with("vol");
+  }
   const bool holds_field =
       std::ranges::count(words, "internalField") > 0 && std::ranges::count(words, "dimensions") > 0;
   if (!has_header && (words[0] == "FoamFile" || holds_field))
@@ -93,7 +158,8 @@ bool is_passed_over(const fs::path& path) {
 }
 
 /// The fields of a time's folder and of its regions, by their paths within it.
-std::set<fs::path> fields_in(const fs::path& time, const fs::path& case_folder) {
+std::set<fs::path> fields_in(const fs::path& time, const fs::path& case_folder,
+                             const FieldNames& wanted) {
   std::vector folders{time};
   for (const auto& entry : fs::directory_iterator(time)) {
     const fs::path mesh = time.parent_path() / "constant" / entry.path().filename() / "polyMesh";
@@ -104,7 +170,11 @@ std::set<fs::path> fields_in(const fs::path& time, const fs::path& case_folder) 
     for (const auto& entry : fs::directory_iterator(folder)) {
       fs::path path = entry.path();
       if (!entry.is_regular_file() || is_passed_over(path)) continue;
-      if (!in_file(path.lexically_relative(case_folder), [&] { return check_header(path); }))
+      const std::string name = path.extension() == ".gz" ? path.stem() : path.filename();
+      const bool is_read = may_be_wanted(wanted, Association::cell, name) ||
+                           may_be_wanted(wanted, Association::point, name);
+      if (!in_file(path.lexically_relative(case_folder),
+                   [&] { return check_field(path, is_read); }))
         continue;
       if (path.extension() == ".gz") path.replace_extension();
       fields.insert(path.lexically_relative(time));
@@ -113,13 +183,26 @@ std::set<fs::path> fields_in(const fs::path& time, const fs::path& case_folder) 
   return fields;
 }
 
+/// The list of a mesh's patches; empty if there is none here. VTK accepts one that is cut short.
+std::vector<std::string> boundary_of(const fs::path& mesh) {
+  fs::path path = mesh / "boundary";
+  if (!fs::exists(path)) path += ".gz";
+  if (!fs::is_regular_file(path)) return {};
+  return in_file(path, [&] {
+    // Compressed, such a list shrinks a hundredfold at most.
+    const std::uintmax_t room = (path.extension() == ".gz" ? 128 : 1) * fs::file_size(path) + 1;
+    std::vector<std::string> words = first_words(path, std::min<std::uintmax_t>(room, INT32_MAX));
+    const bool has_patches = std::ranges::count(words, "nFaces") > 0;
+    const bool is_closed =
+        !words.empty() && words.back().ends_with(')') && (!has_patches || words.end()[-2] == "}");
+    if (!is_closed) fail("the file ends early, within the list of patches");
+    return words;
+  });
+}
+
 /// How many processors a processor's boundary shows there to be at least.
 Id processors_named_by(const fs::path& processor) {
-  fs::path boundary = processor / "constant" / "polyMesh" / "boundary";
-  if (!fs::exists(boundary)) boundary += ".gz";
-  if (!fs::exists(boundary)) return 0;
-  constexpr unsigned boundary_bytes = 1 << 20;
-  const std::vector<std::string> words = first_words(boundary, boundary_bytes);
+  const std::vector<std::string> words = boundary_of(processor / "constant" / "polyMesh");
   Id count = 0;
   for (std::size_t at = 1; at < words.size(); ++at) {
     if (words[at - 1] == "neighbProcNo")
@@ -162,11 +245,12 @@ FoamCase::FoamCase(const fs::path& file) : folder_(fs::absolute(file).parent_pat
   if (!is_decomposed_) roots_ = {folder_};
   for (const fs::path& root : roots_) {
     allow_time_for_all_in(root / "constant");
+    boundary_of(root / "constant" / "polyMesh");
     for (const auto& [time, folder] : times_in(root)) allow_time_for_all_in(folder / "polyMesh");
   }
 }
 
-std::set<fs::path> FoamCase::check_fields(double time) const {
+std::set<fs::path> FoamCase::check_fields(double time, const FieldNames& wanted) const {
   std::vector<std::set<fs::path>> fields;
   std::set<fs::path> all;
   for (const fs::path& root : roots_) {
@@ -174,7 +258,8 @@ std::set<fs::path> FoamCase::check_fields(double time) const {
     fields.emplace_back();
     if (!times.contains(time)) continue;
     allow_time_for_all_in(times.at(time));
-    fields.back() = fields_in(times.at(time), folder_);
+    boundary_of(times.at(time) / "polyMesh");
+    fields.back() = fields_in(times.at(time), folder_, wanted);
     all.insert(fields.back().begin(), fields.back().end());
   }
   for (std::size_t root = 0; root < roots_.size(); ++root) {

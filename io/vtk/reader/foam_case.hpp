@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sluice/data/field_choice.hpp>
+
 #include <filesystem>
 #include <set>
 #include <vector>
@@ -15,9 +17,9 @@ class FoamCase {
   /// Whether the processors' folders have a mesh or a time that the case itself lacks.
   bool is_decomposed() const { return is_decomposed_; }
 
-  /// Throws Error for a field of that time whose header is damaged, or that a processor lacks.
+  /// Throws Error for a field of that time that is damaged, cut short, or not in every processor.
   /// Returns the fields of cells, by their paths within the time's folder.
-  std::set<std::filesystem::path> check_fields(double time) const;
+  std::set<std::filesystem::path> check_fields(double time, const FieldNames& wanted) const;
 
  private:
   std::filesystem::path folder_;

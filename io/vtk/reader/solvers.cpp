@@ -86,7 +86,7 @@ class OpenFoam final : public Solver {
   vtkAlgorithm* reader() const override { return reader_; }
 
   void prepare(double time, const ReadOptions& options) override {
-    fields_ = case_.check_fields(time);
+    fields_ = case_.check_fields(time, options.fields);
     // A cell field gives the point field of its name too.
     for (int index = 0; index < reader_->GetNumberOfCellArrays(); ++index) {
       const char* name = reader_->GetCellArrayName(index);
