@@ -8,6 +8,7 @@
 #include <sluice/filters/clip/clip_kernels.hpp>
 #include <sluice/filters/clip/cut.hpp>
 #include <sluice/filters/common/cell_bits.hpp>
+#include <sluice/filters/common/cloud.hpp>
 #include <sluice/filters/common/id_reader.hpp>
 #include <sluice/filters/common/query.hpp>
 #include <sluice/filters/common/roles.hpp>
@@ -26,12 +27,10 @@ std::string name_of_field(const ClipRegion& region) {
 
 /// The input with linear cells, and the field's values if there is one.
 ScalarMesh prepare(const Dataset& input, const ClipRegion& region) {
-  ScalarMesh source{input.point_count() <= 1 ? as_mesh(input) : input};
+  ScalarMesh source{with_vertices(input.point_count() <= 1 ? as_mesh(input) : input)};
   if (region.field) source.scalars = scalars_of(region.field->field, region.field->component);
-  auto* mesh = std::get_if<Mesh>(&source.dataset.geometry);
+  const auto* mesh = std::get_if<Mesh>(&source.dataset.geometry);
   if (mesh == nullptr) return source;
-  if (mesh->cells.count == 0 && input.cell_fields.empty())
-    mesh->cells = vertex_cells(input.point_count());
   const CellTypeSet types = cell_types_of(mesh->cells);
   require_subdivision(types, "clip");
   if (!needs_linearizing(types)) return source;

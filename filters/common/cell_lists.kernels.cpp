@@ -191,6 +191,7 @@ Dataset in_surface_order(const Dataset& mesh) {
 
   const AnyCellsView cells(surface.cells, this_device());
   std::vector<AnyArray> parts;
+  parts.reserve(4);
   for (int list = 0; list < 4; ++list) {
     parts.emplace_back(list_set_bits(
         rank_bits(pack_bits("sort cells", surface.cells.count, [=] SLUICE_WORKLET(Id cell) {

@@ -1,5 +1,6 @@
 #include <sluice/algorithms/fill.hpp>
 #include <sluice/algorithms/hints.hpp>
+#include <sluice/filters/common/cloud.hpp>
 #include <sluice/filters/common/grid_runs.hpp>
 #include <sluice/filters/common/hidden_cell_bits.hpp>
 #include <sluice/filters/common/lattice.hpp>
@@ -163,7 +164,8 @@ Dataset move_to_points(const Dataset& input, bool keeps_originals) {
   return output;
 }
 
-Dataset move_to_cells(const Dataset& input, bool keeps_originals) {
+Dataset move_to_cells(const Dataset& dataset, bool keeps_originals) {
+  const Dataset input = with_vertices(dataset);
   Dataset output = input;
   for (const Field& field : input.point_fields) {
     if (!has_means(field)) continue;

@@ -3,6 +3,7 @@
 
 #include <sluice/algorithms/fill.hpp>
 #include <sluice/filters/common/cell_lists.hpp>
+#include <sluice/filters/common/cloud.hpp>
 #include <sluice/filters/common/edges.hpp>
 #include <sluice/filters/common/faces.hpp>
 #include <sluice/filters/common/sorted_order.hpp>
@@ -152,7 +153,7 @@ std::vector<Dataset> connectivity(std::vector<Dataset> blocks, const Connectivit
   std::vector<Regions> regions;
   std::vector<AnyArray> sizes;
   for (Dataset& block : blocks) {
-    block = visible_part(block);
+    block = visible_part(with_vertices(block));
     const Mesh* mesh = std::get_if<Mesh>(&block.geometry);
     const ValueType type = mesh != nullptr && options.join == Join::face
                                ? edge_index_type(*mesh)

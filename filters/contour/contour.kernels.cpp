@@ -42,8 +42,8 @@ IndexUse index_use(const ContourOptions& options) {
   return options.caps ? IndexUse::off : options.index;
 }
 
-/// `source` becomes the dataset that the level sets' stencils and source cells refer to.
-LevelSets contour_cells(Dataset& source, const ChosenField& chosen, AnyArray scalars,
+/// `source` and `scalars` become those that the level sets' stencils and source cells refer to.
+LevelSets contour_cells(Dataset& source, const ChosenField& chosen, AnyArray& scalars,
                         const ContourOptions& options, const Extras& extras) {
   IndexUse index = index_use(options);
   CellTypeSet types = cell_types_of(std::get<Mesh>(source.geometry).cells);
@@ -91,15 +91,27 @@ void fill_with(Real value, Id count, Real* out) {
            [=] SLUICE_WORKLET(Id i) { out[i] = value; });
 }
 
+/// The corners of caps are the input's own points, and keep their values.
+template <class Real>
+void restore_corners(const Stencils& stencils, const AnyArray& scalars, Real* out) {
+  const Heights halves(scalars, 0, this_device());
+  const Stencils::Term* terms = read(stencils.terms);
+  for_each("cap values", stencils.count(), [=] SLUICE_WORKLET(Id i) {
+    const Id point = terms[2 * i].point;
+    if (point == terms[2 * i + 1].point) out[i] = static_cast<Real>(2 * halves[point]);
+  });
+}
+
 /// The contoured field on the contour. For integers it is float64, which holds the value as given.
-AnyArray isovalues(const LevelSets& sets, std::span<const Number> values, ValueType field_type,
+AnyArray isovalues(const LevelSets& sets, const ContourOptions& options, const AnyArray& scalars,
                    Id point_count) {
-  return with_real_type(field_type, [&]<class Real>() -> AnyArray {
+  return with_real_type(scalars.type(), [&]<class Real>() -> AnyArray {
     Array<Real> result(point_count);
     Real* out = write(result);
     for (std::size_t i = 0; i < sets.size(); ++i) {
       const Id count = sets[i].points.size() / 3;
-      fill_with(static_cast<Real>(values[i]), count, out);
+      fill_with(static_cast<Real>(options.values[i]), count, out);
+      if (options.caps) restore_corners(sets[i].stencils, scalars, out);
       out += count;
     }
     return result;
@@ -118,7 +130,7 @@ Dataset contour(const Dataset& input, const ChosenField& chosen, const ContourOp
 
   const Extras extras{!source.point_fields.empty() || options.caps, !source.cell_fields.empty(),
                       options.normals};
-  const AnyArray scalars = scalars_of(chosen.field, chosen.component);
+  AnyArray scalars = scalars_of(chosen.field, chosen.component);
   const LevelSets sets = extent_of(source.geometry) != nullptr
                              ? contour_lattice(source, chosen, scalars, options, extras)
                              : contour_cells(source, chosen, scalars, options, extras);
@@ -126,9 +138,9 @@ Dataset contour(const Dataset& input, const ChosenField& chosen, const ContourOp
   Dataset result = join_level_sets(source, sets, chosen.field.name);
   result.global_fields = input.global_fields;
   if (carries_isovalue) {
-    result.point_fields.insert(result.point_fields.begin() + own_place,
-                               chosen.field.with_values(isovalues(
-                                   sets, options.values, scalars.type(), result.point_count())));
+    result.point_fields.insert(
+        result.point_fields.begin() + own_place,
+        chosen.field.with_values(isovalues(sets, options, scalars, result.point_count())));
   }
   if (options.normals) {
     std::vector<AnyArray> normals;

@@ -44,6 +44,8 @@ void check(const GradientOptions& options) {
 
 Dataset gradient(const Dataset& input, const GradientOptions& options, const Device& device) {
   check(options);
+  if (input.point_count() == 0 && input.point_fields.empty() && input.cell_fields.empty())
+    return input;
   const ChosenField chosen = field_for(input, options);
   const Field& field = chosen.field;
   Dataset output = keep_fields(input, options.carry);

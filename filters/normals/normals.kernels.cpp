@@ -25,11 +25,12 @@ SLUICE_FUNCTION Vector vector_at(const float* vectors, Id index) {
   return {vectors[3 * index], vectors[3 * index + 1], vectors[3 * index + 2]};
 }
 
-SLUICE_FUNCTION void store_unit(float* vectors, Id index, const Vector& vector) {
+template <class Real>
+SLUICE_FUNCTION void store_unit(Real* vectors, Id index, const Vector& vector) {
   const Vector unit = normalized(vector);
-  vectors[3 * index] = static_cast<float>(unit.x);
-  vectors[3 * index + 1] = static_cast<float>(unit.y);
-  vectors[3 * index + 2] = static_cast<float>(unit.z);
+  vectors[3 * index] = static_cast<Real>(unit.x);
+  vectors[3 * index + 1] = static_cast<Real>(unit.y);
+  vectors[3 * index + 2] = static_cast<Real>(unit.z);
 }
 
 struct StripsAsTriangles {
@@ -83,12 +84,13 @@ Mesh turned_over(Mesh mesh, const BitField& turned) {
 }
 
 /// As they will be once the polygons of `turned`, which may be empty, are turned over.
-Array<float> normals_of_cells(const Mesh& mesh, const BitField& turned) {
+template <class Real = float>
+Array<Real> normals_of_cells(const Mesh& mesh, const BitField& turned) {
   const AnyCellsView cells(mesh.cells, this_device());
   const PointReader points(mesh.points, this_device());
   const Word* bits = read(turned);
-  Array<float> normals(3 * mesh.cells.count);
-  float* out = write(normals);
+  Array<Real> normals(3 * mesh.cells.count);
+  Real* out = write(normals);
   for_each("cell normals", mesh.cells.count, [=] SLUICE_WORKLET(Id cell) {
     const IdReader ids = cells.points(cell);
     const Id size = cells.size(cell);
@@ -141,7 +143,8 @@ bool neighbours_disagree(const Edges<Index>& edges) {
 }
 
 /// The cells whose shell encloses a negative volume. That is taken around the shell's own centre,
-/// so that a hole matters little. A flat shell has no outside.
+/// so that a hole matters little. A flat shell has no outside. The normals are float64, because
+/// their error is multiplied by the centre, which may lie at map coordinates.
 template <class Index>
 BitField facing_inward(const Mesh& consistent, const Array<Index>& shells) {
   const Index* shell = read(shells);
@@ -149,12 +152,12 @@ BitField facing_inward(const Mesh& consistent, const Array<Index>& shells) {
   Index* name = write(names);
   for_each("name shells", names.size(),
            [=] SLUICE_WORKLET(Id cell) { name[cell] = shell[cell] / 2; });
-  const Totals totals =
-      measure_on(this_device(), {.dataset = {consistent},
-                                 .by = Field{.values = names},
-                                 .point_fields = {{"position", consistent.points, 3}},
-                                 .cell_fields = {{"normal", normals_of_cells(consistent, {}), 3}},
-                                 .counts_open_edges = false});
+  const Totals totals = measure_on(
+      this_device(), {.dataset = {consistent},
+                      .by = Field{.values = names},
+                      .point_fields = {{"position", consistent.points, 3}},
+                      .cell_fields = {{"normal", normals_of_cells<double>(consistent, {}), 3}},
+                      .counts_open_edges = false});
 
   Array<std::uint8_t> inward_by_name(names.size());
   const Index* keys = read(totals.keys.as<Index>());

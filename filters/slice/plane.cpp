@@ -38,10 +38,11 @@ Plane::Plane(const Vector& normal, double level, const Geometry& geometry)
     : normal_(normal),
       level_(level),
       is_single_(point_type_of(geometry) == ValueType::float32),
-      epsilon_(is_single_ ? std::numeric_limits<float>::epsilon()
+      epsilon_(is_single_ ? std::numeric_limits<float>::epsilon() / 2
                           : 4 * std::numeric_limits<double>::epsilon()) {
-  // An image's points are sums, whose rounding does not shrink where the terms cancel.
+  // An image's points are sums of rounded terms, whose error does not shrink where they cancel.
   if (const auto* image = std::get_if<Image>(&geometry)) {
+    epsilon_ *= 2;
     const auto [x, y, z] = image->spacing;
     least_rounding_ = 1e-9 * std::min({std::abs(x), std::abs(y), std::abs(z)});
   }

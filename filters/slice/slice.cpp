@@ -11,6 +11,7 @@ namespace {
 Dataset cut(const Dataset& input, const SliceOptions& options, const Device& device) {
   const Vector gradient = well_scaled(options.normal) * -1;
   std::vector<double> levels;
+  levels.reserve(options.origins.size());
   for (const auto& origin : options.origins) levels.push_back(dot(gradient, as_vector(origin)));
   return slice_on(device, input, gradient, levels);
 }
@@ -38,8 +39,8 @@ SliceOptions settled(SliceOptions options, const Reach& reach) {
   options.origins = {options.origin.value_or(reach.centre())};
   // A plane along a layer of points takes the faces of the cells in front of it, so at the far end
   // of the data it has to turn round.
-  const double rounding = 1e-6 * std::max(std::abs(reach.min[3]), std::abs(reach.max[3]));
-  const double far_end = reach.max[3] - std::min(rounding, (reach.max[3] - reach.min[3]) / 4);
+  const double rounding = 1.2e-7 * std::max(std::abs(reach.min[3]), std::abs(reach.max[3]));
+  const double far_end = reach.max[3] - std::min(rounding, 1e-4 * (reach.max[3] - reach.min[3]));
   if (dot(normal, as_vector(options.origins[0])) >= far_end) {
     for (double& part : options.normal) part = -part;
   }

@@ -1,11 +1,15 @@
 #include <sluice/algorithms/atomics.hpp>
 #include <sluice/algorithms/fill.hpp>
+#include <sluice/algorithms/pack_bits.hpp>
+#include <sluice/algorithms/rank_bits.hpp>
 #include <sluice/filters/common/add_piece.hpp>
 #include <sluice/filters/common/cell_bits.hpp>
+#include <sluice/filters/common/edges.hpp>
 #include <sluice/filters/common/grid_orientation.hpp>
 #include <sluice/filters/common/make_cells.hpp>
 #include <sluice/filters/common/orientation.hpp>
 #include <sluice/filters/common/side_table.hpp>
+#include <sluice/filters/common/union_find.hpp>
 #include <sluice/filters/contour/layouts.hpp>
 #include <sluice/filters/contour/polyhedron.hpp>
 #include <sluice/filters/surface/patches.hpp>
@@ -186,14 +190,9 @@ bool needs_patches(const CellTypeSet& types) {
   });
 }
 
-}  // namespace
-
-MadeCells side_cells(const Dataset& dataset, int dimension, const Sides& sides, bool with_sources) {
-  if (sides.cells.empty()) return {};
-  if (extent_of(dataset.geometry) != nullptr) return grid_side_cells(dataset, sides, with_sources);
-
+MadeCells mesh_side_cells(const Dataset& dataset, int dimension, const Sides& sides,
+                          const Array<std::uint8_t>& backward, bool with_sources) {
   const Mesh& mesh = std::get<Mesh>(dataset.geometry);
-  const Array<std::uint8_t> backward = backward_sides(mesh, sides);
   if (const std::optional<Cells> faces = uniform_faces(mesh, sides, read(backward)))
     return {*faces, with_sources ? sides.cells : Array<Id>()};
   const Layouts layouts = dimension == 3 && needs_patches(cell_types_of(mesh.cells))
@@ -211,6 +210,55 @@ MadeCells side_cells(const Dataset& dataset, int dimension, const Sides& sides, 
                               {mesh.cells, dimension, this_device()},
                               read(layouts.of_cell),
                               read(table)});
+}
+
+/// A cell may be inside out because it is tangled, and yet be wound like its neighbours. So faces
+/// that agreed across their edges before any was reversed all go the way that most of them do.
+/// Returns whether that changes `backward`.
+bool outvote_tangled(const Mesh& faces, Array<std::uint8_t>& backward) {
+  const Id count = backward.size();
+  std::uint8_t* is_backward = write(backward);
+  const Id reversed = rank_bits(pack_bits("count reversed", count, [=] SLUICE_WORKLET(Id face) {
+                        return is_backward[face] != 0;
+                      })).count();
+  if (reversed == 0 || reversed == count) return false;
+
+  const Edges<Id> edges = find_edges<Id>(faces);
+  const Edges<Id>::View view = read(edges);
+  Array<Id> parents = copy(counting<Id>(count));
+  const Forest<Id> patches(parents);
+  for_each("join faces", edges.sides.size(), [=] SLUICE_WORKLET(Id side) {
+    const Id mate = view.mate(side);
+    if (mate < 0 || mate > side) return;
+    const Edges<Id>::Side own = view.sides[side];
+    const Edges<Id>::Side other = view.sides[mate];
+    if ((own.from == other.from) == (is_backward[own.cell] != is_backward[other.cell]))
+      patches.join(own.cell, other.cell);
+  });
+  Array<Id> vote_array = filled<Id>(count, 0);
+  Id* votes = write(vote_array);
+  for_each("vote", count, [=] SLUICE_WORKLET(Id face) {
+    atomic_add(votes[patches.root_of(face)], is_backward[face] != 0 ? 1 : -1);
+  });
+  return rank_bits(pack_bits("follow the vote", count, [=] SLUICE_WORKLET(Id face) {
+           const std::uint8_t before = is_backward[face];
+           is_backward[face] = votes[patches.root_of(face)] > 0 ? 1 : 0;
+           return is_backward[face] != before;
+         })).count() > 0;
+}
+
+}  // namespace
+
+MadeCells side_cells(const Dataset& dataset, int dimension, const Sides& sides, bool with_sources) {
+  if (sides.cells.empty()) return {};
+  if (extent_of(dataset.geometry) != nullptr) return grid_side_cells(dataset, sides, with_sources);
+
+  const Mesh& mesh = std::get<Mesh>(dataset.geometry);
+  Array<std::uint8_t> backward = backward_sides(mesh, sides);
+  MadeCells made = mesh_side_cells(dataset, dimension, sides, backward, with_sources);
+  const bool is_face_to_side = dimension == 3 && !needs_patches(cell_types_of(mesh.cells));
+  if (!is_face_to_side || !outvote_tangled({mesh.points, made.cells}, backward)) return made;
+  return mesh_side_cells(dataset, dimension, sides, backward, with_sources);
 }
 
 }  // namespace sluice::SLUICE_DEVICE

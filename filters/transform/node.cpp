@@ -1,10 +1,20 @@
 #include <sluice/dataflow/declare.hpp>
-#include <sluice/filters/transform.hpp>
+#include <sluice/filters/slice/reach_summary.hpp>
+#include <sluice/filters/transform/transform_kernels.hpp>
 
 namespace sluice {
 namespace {
 
 using Options = TransformOptions;
+
+Summary summarise(const Dataset& block, const Options& options, const Device& device) {
+  if (!may_need_widening(block.geometry, options)) return {};
+  return as_summary(reach_of(block, {}, device));
+}
+
+void settle(Options& options, const Summary& summary) {
+  options.widens_points = needs_widening(as_reach(summary), options);
+}
 
 const Registration node =
     Declare<Options>("transform", "Scales, then rotates, then translates, then applies a matrix")
@@ -22,6 +32,7 @@ const Registration node =
                    "and the active vectors")
         .carry(&Options::carry)
         .checked_by(check)
+        .settles(summarise, settle)
         .keeps_cells()
         .maps(transform);
 

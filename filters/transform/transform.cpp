@@ -9,10 +9,6 @@
 namespace sluice {
 namespace {
 
-Vector vector_of(const std::array<double, 3>& xyz) {
-  return {xyz[0], xyz[1], xyz[2]};
-}
-
 std::array<double, 3> array_of(const Vector& vector) {
   return {vector.x, vector.y, vector.z};
 }
@@ -42,7 +38,7 @@ AffineMap from_matrix(const std::vector<double>& entries) {
 }
 
 AffineMap map_for(const TransformOptions& options) {
-  const Vector centre = vector_of(options.point);
+  const Vector centre = as_vector(options.point);
   AffineMap scaling;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     scaling.columns[axis] = scaling.columns[axis] * options.scale[axis % options.scale.size()];
@@ -52,9 +48,9 @@ AffineMap map_for(const TransformOptions& options) {
       .then(rotation({1, 0, 0}, options.rotate_x))
       .then(rotation({0, 1, 0}, options.rotate_y))
       .then(rotation({0, 0, 1}, options.rotate_z))
-      .then(options.angle ? rotation(vector_of(*options.rotate_vector), *options.angle)
+      .then(options.angle ? rotation(as_vector(*options.rotate_vector), *options.angle)
                           : AffineMap{})
-      .then({.shift = centre + vector_of(options.translate)})
+      .then({.shift = centre + as_vector(options.translate)})
       .then(from_matrix(options.matrix));
 }
 
@@ -67,7 +63,7 @@ AffineMap for_normals(const AffineMap& map) {
 
 Geometry transform_image(const Image& image, const AffineMap& map, const Device& device) {
   Image moved = image;
-  moved.origin = array_of(map.of_point(vector_of(image.origin)));
+  moved.origin = array_of(map.of_point(as_vector(image.origin)));
   std::array<Vector, 3> axes;
   for (int axis = 0; axis < 3; ++axis) {
     const Vector before{image.direction[axis], image.direction[3 + axis],
@@ -94,27 +90,31 @@ Geometry transform_image(const Image& image, const AffineMap& map, const Device&
   return transform_points_on(device, image, moved.point_type(), map);
 }
 
-RectilinearGrid transform_axes(RectilinearGrid grid, const AffineMap& map) {
+RectilinearGrid transform_axes(RectilinearGrid grid, ValueType type, const AffineMap& map) {
   for (int axis = 0; axis < 3; ++axis) {
     const double factor = array_of(map.columns[axis])[axis];
     const double shift = array_of(map.shift)[axis];
-    AnyArray& coordinates = grid.coordinates[axis];
-    coordinates = with_real_type(coordinates.type(), [&]<class Real>() -> AnyArray {
-      Array<Real> moved(coordinates.size());
-      std::ranges::transform(coordinates.as<Real>().host(), moved.write(cpu()),
-                             [&](double at) { return static_cast<Real>(at * factor + shift); });
+    const AnyArray before = grid.coordinates[axis];
+    grid.coordinates[axis] = with_real_type(type, [&]<class Real>() -> AnyArray {
+      Array<Real> moved(before.size());
+      with_real_type(before.type(), [&]<class Stored>() {
+        std::ranges::transform(before.as<Stored>().host(), moved.write(cpu()),
+                               [&](double at) { return static_cast<Real>(at * factor + shift); });
+      });
       return moved;
     });
   }
   return grid;
 }
 
-Geometry transform_geometry(const Geometry& geometry, const AffineMap& map, const Device& device) {
+Geometry transform_geometry(const Geometry& geometry, const AffineMap& map, bool widens_points,
+                            const Device& device) {
+  const ValueType type = widens_points ? ValueType::float64 : point_type_of(geometry);
   if (const auto* image = std::get_if<Image>(&geometry))
     return transform_image(*image, map, device);
   const auto* grid = std::get_if<RectilinearGrid>(&geometry);
-  if (grid != nullptr && map.keeps_axes()) return transform_axes(*grid, map);
-  return transform_points_on(device, geometry, point_type_of(geometry), map);
+  if (grid != nullptr && map.keeps_axes()) return transform_axes(*grid, type, map);
+  return transform_points_on(device, geometry, type, map);
 }
 
 bool is_turned(const Field& field, const TransformOptions& options) {
@@ -160,7 +160,7 @@ void check(const TransformOptions& options) {
     throw UsageError("rotate_vector and angle go together");
   }
   if (options.rotate_vector) {
-    const Vector axis = normalized(vector_of(*options.rotate_vector));
+    const Vector axis = normalized(as_vector(*options.rotate_vector));
     if (dot(axis, axis) == 0) {
       throw UsageError(fmt::format("rotate_vector must be a direction, not {}",
                                    fmt::join(*options.rotate_vector, ",")));
@@ -176,11 +176,32 @@ void check(const TransformOptions& options) {
   check_matrix(options.matrix);
 }
 
+bool may_need_widening(const Geometry& geometry, const TransformOptions& options) {
+  const Vector shift = map_for(options).shift;
+  return dot(shift, shift) > 0 && !std::holds_alternative<Image>(geometry) &&
+         point_type_of(geometry) == ValueType::float32;
+}
+
+bool needs_widening(const Reach& reach, const TransformOptions& options) {
+  if (reach.empty()) return false;
+  const AffineMap map = map_for(options);
+  double size = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    size += std::sqrt(dot(map.columns[axis], map.columns[axis])) *
+            std::max(std::abs(reach.min[axis]), std::abs(reach.max[axis]));
+  }
+  return std::sqrt(dot(map.shift, map.shift)) >= 64 * size;
+}
+
 Dataset transform(const Dataset& input, const TransformOptions& options, const Device& device) {
   check(options);
   const AffineMap map = map_for(options);
   Dataset output = keep_fields(input, options.carry);
-  output.geometry = transform_geometry(input.geometry, map, device);
+  const bool widens_points = options.widens_points
+                                 ? *options.widens_points
+                                 : may_need_widening(input.geometry, options) &&
+                                       needs_widening(reach_of(input, {}, device), options);
+  output.geometry = transform_geometry(input.geometry, map, widens_points, device);
   if (only_shifts(map)) return output;
   for (Fields* fields : {&output.point_fields, &output.cell_fields}) {
     for (Field& field : *fields) {

@@ -27,6 +27,9 @@ struct TransformOptions {
   /// Turns every floating-point field of three components, not only the active vectors.
   bool transform_all_input_vectors = false;
   FieldNames carry;
+  /// Whether float32 points become float64. By default they do if they move so far, as to map
+  /// coordinates, that they would lose 6 bits or more.
+  std::optional<bool> widens_points;
 };
 
 /// Throws UsageError for options that are wrong whatever the data.

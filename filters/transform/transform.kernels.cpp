@@ -1,3 +1,4 @@
+#include <sluice/algorithms/copy.hpp>
 #include <sluice/filters/common/move_points.hpp>
 #include <sluice/filters/transform/transform_kernels.hpp>
 
@@ -18,8 +19,17 @@ struct MapNormal {
   }
 };
 
+Geometry with_points_as(ValueType type, Geometry geometry) {
+  const auto widen = [&](AnyArray& points) {
+    if (points.type() != type) points = copy(converted<double>(points.as<float>()));
+  };
+  if (auto* mesh = std::get_if<Mesh>(&geometry)) widen(mesh->points);
+  if (auto* grid = std::get_if<CurvilinearGrid>(&geometry)) widen(grid->points);
+  return geometry;
+}
+
 Geometry transform_points(const Geometry& geometry, ValueType type, const AffineMap& map) {
-  Geometry moved = with_moved_points(geometry, type, MapPoint{map});
+  Geometry moved = with_moved_points(with_points_as(type, geometry), type, MapPoint{map});
   auto* mesh = std::get_if<Mesh>(&moved);
   if (mesh != nullptr && !map.keeps_axes()) mesh->cells = without_boxes(mesh->cells);
   return moved;

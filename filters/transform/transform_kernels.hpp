@@ -2,6 +2,7 @@
 
 #include <sluice/algorithms/device_function.hpp>
 #include <sluice/filters/common/vector.hpp>
+#include <sluice/filters/slice/plane.hpp>
 #include <sluice/filters/transform.hpp>
 
 namespace sluice {
@@ -27,6 +28,12 @@ struct AffineMap {
     return x.y == 0 && x.z == 0 && y.x == 0 && y.z == 0 && z.x == 0 && z.y == 0;
   }
 };
+
+/// Whether the options shift this geometry, and it has float32 points that would round for it.
+bool may_need_widening(const Geometry& geometry, const TransformOptions& options);
+
+/// The default of `widens_points`, for data of that reach.
+bool needs_widening(const Reach& reach, const TransformOptions& options);
 
 /// The geometry with explicit points of the given type.
 inline constexpr DeviceFunction<Geometry(const Geometry&, ValueType, const AffineMap&)>
