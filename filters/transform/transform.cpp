@@ -150,6 +150,23 @@ void check_matrix(const std::vector<double>& matrix) {
   }
 }
 
+bool widens_by_default(const Dataset& input, const TransformOptions& options,
+                       const Device& device) {
+  if (!may_need_widening(input.geometry, options) || input.point_count() == 0) return false;
+  // One point that lies far enough out spares a pass over them all.
+  const auto* mesh = std::get_if<Mesh>(&input.geometry);
+  const auto* grid = std::get_if<CurvilinearGrid>(&input.geometry);
+  if (mesh != nullptr || grid != nullptr) {
+    const AnyArray& points = mesh != nullptr ? mesh->points : grid->points;
+    const auto at = [&](Id back) {
+      return static_cast<double>(points.value_at(points.size() - back));
+    };
+    const Reach last = Reach::of({at(3), at(2), at(1)}, {});
+    if (!last.empty() && !needs_widening(last, options)) return false;
+  }
+  return needs_widening(reach_of(input, {}, device), options);
+}
+
 }  // namespace
 
 void check(const TransformOptions& options) {
@@ -197,10 +214,8 @@ Dataset transform(const Dataset& input, const TransformOptions& options, const D
   check(options);
   const AffineMap map = map_for(options);
   Dataset output = keep_fields(input, options.carry);
-  const bool widens_points = options.widens_points
-                                 ? *options.widens_points
-                                 : may_need_widening(input.geometry, options) &&
-                                       needs_widening(reach_of(input, {}, device), options);
+  const bool widens_points =
+      options.widens_points ? *options.widens_points : widens_by_default(input, options, device);
   output.geometry = transform_geometry(input.geometry, map, widens_points, device);
   if (only_shifts(map)) return output;
   for (Fields* fields : {&output.point_fields, &output.cell_fields}) {
