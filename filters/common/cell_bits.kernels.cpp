@@ -111,7 +111,8 @@ Part extract_part(const Dataset& dataset, const BitField& cells) {
   }
   const SparseBits kept = as_sparse(cells);
   const SparseBits used = used_points(Lattice(*extent), kept);
-  return {extract_cells(dataset, kept, used, cell_type_of_grid(dataset.geometry)), places_of(used)};
+  return {extract_cells(dataset, kept, used, unaligned_cell_type(dataset.geometry)),
+          places_of(used)};
 }
 
 Array<Id> point_ids_at(const Dataset& dataset, const Array<Id>& places) {
